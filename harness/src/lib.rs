@@ -1,0 +1,1 @@
+//! Differential fuzzer for the loop and if lowering of the Hakorune compiler.

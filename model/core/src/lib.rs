@@ -1,0 +1,20 @@
+//! The values, operators and outcomes that Hakorune source and IR share.
+//!
+//! The reference evaluator and the IR interpreters differ in how control and variables flow, which is what
+//! hakofuzz tests. What `+` or `substring` computes is written once, here.
+
+mod builtin;
+mod heap;
+mod operator;
+mod outcome;
+mod pool;
+mod recycler;
+mod value;
+
+pub use builtin::Builtin;
+pub use heap::Heap;
+pub use operator::{BinOp, UnOp};
+pub use outcome::{Caveat, End, Limit, Limits, Outcome, Returned, Trap};
+pub use pool::{List, Pool, Text, Texts};
+pub use recycler::{Recycler, Reset};
+pub use value::{ArrayId, Type, Value};

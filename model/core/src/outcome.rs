@@ -1,0 +1,117 @@
+//! What running a program amounts to, and the limits on a run.
+
+use std::fmt;
+
+/// Bounds on one run of an evaluator or interpreter.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Limits {
+    /// Steps allowed: loop iterations and calls in source, blocks entered in IR.
+    pub fuel: u64,
+    /// Bytes of strings, array slots and output that the run may create in all.
+    pub memory: usize,
+}
+
+impl Limits {
+    /// Calls that may be active at once, and arrays that may be printed inside one another.
+    pub const DEPTH: usize = 2_000;
+    /// For a program that a user asked to run.
+    pub const DEFAULT: Self = Self { fuel: 50_000_000, memory: 64 << 20 };
+}
+
+/// The bound that stopped a run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, thiserror::Error)]
+pub enum Limit {
+    /// [`Limits::fuel`].
+    #[error("ran out of fuel")]
+    Fuel,
+    /// [`Limits::memory`].
+    #[error("went past the memory limit for strings, arrays and output")]
+    Memory,
+    /// [`Limits::DEPTH`].
+    #[error("went past the depth limit of {}", Limits::DEPTH)]
+    Depth,
+}
+
+/// Why a run stopped before the program returned.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, thiserror::Error)]
+pub enum Trap {
+    /// `/` or `%` by zero.
+    #[error("division by zero")]
+    DivisionByZero,
+    /// An operator, method or condition met a value of the wrong type.
+    #[error("type error")]
+    Type,
+    /// IR only: the value with this id was read before anything defined it.
+    #[error("use of undefined value %{0}")]
+    Undefined(u32),
+    /// IR only: control cannot go on, as when a PHI has no input for the edge taken.
+    #[error("malformed IR")]
+    Malformed,
+    /// IR only: an instruction that hakofuzz does not know was reached.
+    #[error("unknown instruction")]
+    UnknownOp,
+    /// The run was cut short, so what the program would have done is not known.
+    #[error(transparent)]
+    Limit(#[from] Limit),
+}
+
+/// Behaviour that the language leaves open or that Hakorune cannot be held to. Generated and reduced programs avoid it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum Caveat {
+    /// An integer wrapped around, `MIN / -1` included.
+    #[error("integer overflow")]
+    Overflow,
+    /// A string index fell inside a character.
+    #[error("an index inside a character")]
+    InsideCharacter,
+}
+
+/// The result of `main`, detached from its heap.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Returned {
+    /// `null`, or no `return` at all.
+    Null,
+    /// A boolean.
+    Bool(bool),
+    /// An integer.
+    Int(i64),
+    /// A string.
+    Str(String),
+    /// An array, as `print` shows it.
+    Array(String),
+}
+
+impl Returned {
+    /// The exit code that a Hakorune process gives for this result.
+    pub fn exit_code(&self) -> u8 {
+        match *self {
+            Self::Int(value) => value as u8,
+            Self::Bool(value) => value.into(),
+            _ => 0,
+        }
+    }
+}
+
+impl fmt::Display for Returned {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Null => f.write_str("null"),
+            Self::Bool(value) => value.fmt(f),
+            Self::Int(value) => value.fmt(f),
+            Self::Str(text) => write!(f, "{text:?}"),
+            Self::Array(text) => f.write_str(text),
+        }
+    }
+}
+
+/// How a run ended.
+pub type End = Result<Returned, Trap>;
+
+/// Everything that can be observed of a run. The output borrows from the engine that ran it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Outcome<'a> {
+    /// What was printed, each print ending in a newline.
+    pub output: &'a str,
+    /// The result or trap.
+    pub end: End,
+}

@@ -1,0 +1,1 @@
+//! Hakorune's MIR and JoinIR: data, JSON, analyses and interpreters.

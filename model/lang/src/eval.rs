@@ -1,0 +1,258 @@
+//! The reference evaluator: a walk over the syntax tree, and the truth that every target is compared with.
+
+use hakofuzz_core::{Heap, Limit, Limits, Outcome, Returned, Trap, Value};
+use smallvec::SmallVec;
+
+use crate::{BlockId, Expr, ExprId, Logic, MethodId, Program, Stmt, StmtId, VarId};
+
+/// How control leaves a statement.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Flow {
+    /// On to the next statement.
+    Next,
+    /// By `break`.
+    Break,
+    /// By `continue`.
+    Continue,
+    /// By `return`.
+    Return(Value),
+}
+
+/// Watches a run. `()` watches nothing and costs nothing. Frames are indexed by [`Var::slot`](crate::Var::slot).
+pub trait Observer {
+    /// An expression gave a value.
+    fn value(&mut self, _expr: ExprId, _value: Value, _heap: &Heap) {}
+    /// A statement is about to run.
+    fn enter(&mut self, _stmt: StmtId, _frame: &[Value], _heap: &Heap) {}
+    /// A statement has run.
+    fn leave(&mut self, _stmt: StmtId, _flow: Result<Flow, Trap>, _frame: &[Value], _heap: &Heap) {}
+}
+
+impl Observer for () {}
+
+/// Runs programs, reusing its memory from one to the next.
+#[derive(Debug, Default)]
+pub struct Evaluator {
+    heap: Heap,
+    stack: Vec<Value>,
+    iterations: u64,
+    returned: bool,
+}
+
+impl Evaluator {
+    /// Runs the entry method. A parameter without an argument gets an empty array, as `main(args)` does.
+    pub fn run(
+        &mut self,
+        program: &Program,
+        args: &[Returned],
+        limits: Limits,
+        observer: &mut impl Observer,
+    ) -> Outcome<'_> {
+        self.heap.reset(&program.texts, limits);
+        self.stack.clear();
+        let mut walk = Walk::new(program, &mut self.heap, &mut self.stack, limits.fuel, observer);
+        let flow = program.entry.map_or(Ok(Flow::Next), |entry| {
+            let args = walk.heap.arguments(args, program[entry].params.len())?;
+            walk.call(entry, &args)
+        });
+        self.iterations = walk.iterations;
+        self.returned = matches!(flow, Ok(Flow::Return(_)));
+        self.heap.finish(flow.map(result))
+    }
+
+    /// Runs one method on a heap that the caller keeps.
+    pub fn call(program: &Program, method: MethodId, args: &[Value], heap: &mut Heap, fuel: u64) -> Result<Value, Trap> {
+        Walk::new(program, heap, &mut Vec::new(), fuel, &mut ()).call(method, args).map(result)
+    }
+
+    /// The heap as the last run left it.
+    pub fn heap(&self) -> &Heap {
+        &self.heap
+    }
+
+    /// How many loop iterations the last run began.
+    pub fn iterations(&self) -> u64 {
+        self.iterations
+    }
+
+    /// Whether the last run ended at a `return`. If not, the language leaves its exit code open.
+    pub fn returned(&self) -> bool {
+        self.returned
+    }
+}
+
+fn result(flow: Flow) -> Value {
+    if let Flow::Return(value) = flow { value } else { Value::Null }
+}
+
+/// Enough for one method at the nesting limit, in an unoptimised build.
+const STACK_FOR_A_CALL: usize = 1 << 20;
+/// Bounds the memory of deep recursion, in variables and in nested expressions and blocks.
+const MAX_STACK: usize = 1 << 20;
+const MAX_ACTIVE_NESTING: usize = 100_000;
+
+struct Walk<'a, O> {
+    program: &'a Program,
+    heap: &'a mut Heap,
+    stack: &'a mut Vec<Value>,
+    observer: &'a mut O,
+    base: usize,
+    depth: usize,
+    nesting: usize,
+    fuel: u64,
+    iterations: u64,
+}
+
+impl<'a, O: Observer> Walk<'a, O> {
+    fn new(program: &'a Program, heap: &'a mut Heap, stack: &'a mut Vec<Value>, fuel: u64, observer: &'a mut O) -> Self {
+        Self { program, heap, stack, observer, base: 0, depth: 0, nesting: 0, fuel, iterations: 0 }
+    }
+
+    fn burn(&mut self) -> Result<(), Trap> {
+        self.fuel = self.fuel.checked_sub(1).ok_or(Limit::Fuel)?;
+        Ok(())
+    }
+
+    fn var(&mut self, var: VarId) -> &mut Value {
+        &mut self.stack[self.base + self.program[var].slot as usize]
+    }
+
+    fn call(&mut self, method: MethodId, args: &[Value]) -> Result<Flow, Trap> {
+        self.burn()?;
+        if self.depth == Limits::DEPTH || self.stack.len() > MAX_STACK || self.nesting > MAX_ACTIVE_NESTING {
+            return Err(Limit::Depth.into());
+        }
+        let method = self.program[method];
+        let caller = std::mem::replace(&mut self.base, self.stack.len());
+        self.stack.resize(self.base + method.slots as usize, Value::Null);
+        for (&param, &arg) in self.program[method.params].iter().zip(args) {
+            *self.var(param) = arg;
+        }
+        self.depth += 1;
+        let flow = stacker::maybe_grow(STACK_FOR_A_CALL, 4 * STACK_FOR_A_CALL, || self.block(method.body));
+        self.depth -= 1;
+        self.stack.truncate(self.base);
+        self.base = caller;
+        flow
+    }
+
+    fn block(&mut self, block: BlockId) -> Result<Flow, Trap> {
+        self.nesting += 1;
+        let mut flow = Ok(Flow::Next);
+        for &stmt in self.program.block(block) {
+            self.observer.enter(stmt, &self.stack[self.base..], self.heap);
+            flow = self.stmt(stmt);
+            self.observer.leave(stmt, flow, &self.stack[self.base..], self.heap);
+            if !matches!(flow, Ok(Flow::Next)) {
+                break;
+            }
+        }
+        self.nesting -= 1;
+        flow
+    }
+
+    #[inline]
+    fn stmt(&mut self, stmt: StmtId) -> Result<Flow, Trap> {
+        match self.program[stmt] {
+            Stmt::Local(var, None) => *self.var(var) = Value::Null,
+            Stmt::Local(var, Some(value)) | Stmt::Assign(var, value) => *self.var(var) = self.expr(value)?,
+            Stmt::Compound(op, var, value) => {
+                let (old, value) = (*self.var(var), self.expr(value)?);
+                *self.var(var) = self.heap.binary(op, old, value)?;
+            }
+            Stmt::Print(value) => {
+                let value = self.expr(value)?;
+                self.heap.print(value)?;
+            }
+            Stmt::Expr(value) => drop(self.expr(value)?),
+            Stmt::If(condition, then, otherwise, _) => {
+                if let Some(arm) = if self.test(condition)? { Some(then) } else { otherwise } {
+                    return self.block(arm);
+                }
+            }
+            Stmt::Loop(condition, body, _) => {
+                while self.test(condition)? {
+                    self.burn()?;
+                    self.iterations += 1;
+                    match self.block(body)? {
+                        Flow::Break => break,
+                        Flow::Next | Flow::Continue => {}
+                        returned @ Flow::Return(_) => return Ok(returned),
+                    }
+                }
+            }
+            Stmt::Block(block) => return self.block(block),
+            Stmt::Break => return Ok(Flow::Break),
+            Stmt::Continue => return Ok(Flow::Continue),
+            Stmt::Return(value) => return Ok(Flow::Return(value.map_or(Ok(Value::Null), |value| self.expr(value))?)),
+        }
+        Ok(Flow::Next)
+    }
+
+    #[inline]
+    fn test(&mut self, condition: ExprId) -> Result<bool, Trap> {
+        self.expr(condition)?.truth()
+    }
+
+    #[inline(always)]
+    fn expr(&mut self, expr: ExprId) -> Result<Value, Trap> {
+        let value = match self.program[expr] {
+            Expr::Literal(value) => value,
+            Expr::Var(var) => *self.var(var),
+            _ => {
+                self.nesting += 1;
+                let value = self.operation(expr)?;
+                self.nesting -= 1;
+                value
+            }
+        };
+        self.observer.value(expr, value, self.heap);
+        Ok(value)
+    }
+
+    fn operation(&mut self, expr: ExprId) -> Result<Value, Trap> {
+        match self.program[expr] {
+            Expr::Literal(_) | Expr::Var(_) => self.expr(expr),
+            Expr::Unary(op, a) => {
+                let a = self.expr(a)?;
+                self.heap.unary(op, a)
+            }
+            Expr::Binary(op, a, b) => {
+                let (a, b) = (self.expr(a)?, self.expr(b)?);
+                self.heap.binary(op, a, b)
+            }
+            Expr::Logic(Logic::And, a, b) => Ok(Value::Bool(self.test(a)? && self.test(b)?)),
+            Expr::Logic(Logic::Or, a, b) => Ok(Value::Bool(self.test(a)? || self.test(b)?)),
+            Expr::Ternary(condition, a, b) => {
+                let arm = if self.test(condition)? { a } else { b };
+                self.expr(arm)
+            }
+            Expr::Assign(var, value) => {
+                let value = self.expr(value)?;
+                *self.var(var) = value;
+                Ok(value)
+            }
+            Expr::Call(method, args, _) => {
+                let args = self.list(&self.program[args])?;
+                self.call(method, &args).map(result)
+            }
+            Expr::Builtin(builtin, args) => {
+                let args = self.list(&self.program[args])?;
+                self.heap.builtin(builtin, &args)
+            }
+            Expr::NewArray => self.heap.new_array(&[]),
+            Expr::Array(items) => {
+                let items = self.list(&self.program[items])?;
+                self.heap.new_array(&items)
+            }
+        }
+    }
+
+    fn list(&mut self, exprs: &[ExprId]) -> Result<SmallVec<[Value; 4]>, Trap> {
+        let mut values = SmallVec::new();
+        for &expr in exprs {
+            values.push(self.expr(expr)?);
+        }
+        Ok(values)
+    }
+}

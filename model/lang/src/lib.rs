@@ -1,0 +1,21 @@
+//! The Hakorune subset: syntax, scopes, ownership and the reference evaluator.
+//!
+//! ```
+//! use hakofuzz_core::Limits;
+//! use hakofuzz_lang::{Evaluator, parse};
+//!
+//! let program = parse("static box Main { main() { print(6 * 7) } }")?;
+//! assert_eq!(Evaluator::default().run(&program, &[], Limits::DEFAULT, &mut ()).output, "42\n");
+//! # Ok::<(), hakofuzz_lang::ParseError>(())
+//! ```
+
+mod ast;
+mod eval;
+pub mod ownership;
+mod parse;
+mod print;
+mod walk;
+
+pub use ast::*;
+pub use eval::{Evaluator, Flow, Observer};
+pub use parse::{MAX_NESTING, ParseError, ParseErrorKind, parse};

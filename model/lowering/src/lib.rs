@@ -1,0 +1,1 @@
+//! A model of Hakorune's JoinIR loop lowering, its two allocators and its historical faults.

@@ -1,0 +1,1 @@
+//! The oracles that judge a lowering's artefacts.
