@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::{ArrayId, Caveat, Heap, Text, Trap, Value};
+use crate::{ArrayId, Caveat, Heap, Text, Trap, Type, Value};
 
 /// A built-in method. Spellings of one operation stay apart, because Hakorune's routes tell them apart.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -71,6 +71,17 @@ impl Builtin {
             Self::Substring | Self::IndexOf | Self::LastIndexOf => 1..=2,
             Self::Contains | Self::StartsWith | Self::Push | Self::Get | Self::Index => 1..=1,
             Self::Set | Self::SetIndex => 2..=2,
+        }
+    }
+
+    /// The type of its result, which is not known for an element of an array.
+    pub fn result(self) -> Option<Type> {
+        match self {
+            Self::Length | Self::Size | Self::Len | Self::IndexOf | Self::LastIndexOf => Some(Type::Int),
+            Self::Substring | Self::ToString => Some(Type::Str),
+            Self::Contains | Self::StartsWith => Some(Type::Bool),
+            Self::Push | Self::Set | Self::SetIndex => Some(Type::Null),
+            Self::Get | Self::Index => None,
         }
     }
 

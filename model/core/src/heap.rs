@@ -43,6 +43,11 @@ impl Heap {
         self.caveat
     }
 
+    /// How many more bytes the run may make.
+    pub fn room(&self) -> usize {
+        self.room
+    }
+
     /// Makes an array.
     pub fn new_array(&mut self, items: &[Value]) -> Result<Value, Trap> {
         self.charge(4 * size_of::<Vec<Value>>() + size_of_val(items))?;

@@ -1,1 +1,9 @@
 //! Hakorune's MIR and JoinIR: data, JSON, analyses and interpreters.
+
+pub mod analysis;
+mod inst;
+pub mod joinir;
+pub mod json;
+pub mod mir;
+
+pub use inst::{BlockId, FunctionId, Inst, Op, PhiInput, Region, ValueId};

@@ -1,6 +1,6 @@
 //! The reference evaluator: a walk over the syntax tree, and the truth that every target is compared with.
 
-use hakofuzz_core::{Heap, Limit, Limits, Outcome, Returned, Trap, Value};
+use hakofuzz_core::{Caveat, Heap, Limit, Limits, Outcome, Returned, Trap, Value};
 use smallvec::SmallVec;
 
 use crate::{BlockId, Expr, ExprId, Logic, MethodId, Program, Stmt, StmtId, VarId};
@@ -18,25 +18,46 @@ pub enum Flow {
     Return(Value),
 }
 
-/// Watches a run. `()` watches nothing and costs nothing. Frames are indexed by [`Var::slot`](crate::Var::slot).
-pub trait Observer {
-    /// An expression gave a value.
-    fn value(&mut self, _expr: ExprId, _value: Value, _heap: &Heap) {}
-    /// A statement is about to run.
-    fn enter(&mut self, _stmt: StmtId, _frame: &[Value], _heap: &Heap) {}
+/// Watches a run, or changes it on purpose. `()` does neither and costs nothing.
+/// Frames are indexed by [`Var::slot`](crate::Var::slot).
+pub trait Hooks {
+    /// An expression gave a value. The run goes on with the value returned.
+    fn value(&mut self, _expr: ExprId, value: Value, _heap: &Heap) -> Value {
+        value
+    }
+    /// A block is about to run.
+    fn block(&mut self, _block: BlockId, _frame: &mut [Value]) {}
+    /// A statement is about to run. To run something else in its place, return how that ended.
+    fn enter(&mut self, _stmt: StmtId, _frame: &mut [Value], _heap: &mut Heap) -> Option<Result<Flow, Trap>> {
+        None
+    }
     /// A statement has run.
-    fn leave(&mut self, _stmt: StmtId, _flow: Result<Flow, Trap>, _frame: &[Value], _heap: &Heap) {}
+    fn leave(&mut self, _stmt: StmtId, _flow: Result<Flow, Trap>, _frame: &mut [Value]) {}
 }
 
-impl Observer for () {}
+impl Hooks for () {}
+
+/// Facts about a run besides its outcome.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Usage {
+    /// Loop iterations begun.
+    pub iterations: u64,
+    /// Loop iterations and calls.
+    pub fuel: u64,
+    /// Bytes of strings, arrays and output made.
+    pub memory: usize,
+    /// Whether `main` ended at a `return`. If not, the language leaves its exit code open.
+    pub returned: bool,
+    /// Doubtful behaviour that the run rested on.
+    pub caveat: Option<Caveat>,
+}
 
 /// Runs programs, reusing its memory from one to the next.
 #[derive(Debug, Default)]
 pub struct Evaluator {
     heap: Heap,
     stack: Vec<Value>,
-    iterations: u64,
-    returned: bool,
+    usage: Usage,
 }
 
 impl Evaluator {
@@ -46,38 +67,33 @@ impl Evaluator {
         program: &Program,
         args: &[Returned],
         limits: Limits,
-        observer: &mut impl Observer,
+        hooks: &mut impl Hooks,
     ) -> Outcome<'_> {
         self.heap.reset(&program.texts, limits);
         self.stack.clear();
-        let mut walk = Walk::new(program, &mut self.heap, &mut self.stack, limits.fuel, observer);
+        let mut walk = Walk::new(program, &mut self.heap, &mut self.stack, limits.fuel, hooks);
         let flow = program.entry.map_or(Ok(Flow::Next), |entry| {
             let args = walk.heap.arguments(args, program[entry].params.len())?;
             walk.call(entry, &args)
         });
-        self.iterations = walk.iterations;
-        self.returned = matches!(flow, Ok(Flow::Return(_)));
+        self.usage = Usage {
+            iterations: walk.iterations,
+            fuel: limits.fuel - walk.fuel,
+            memory: limits.memory - self.heap.room(),
+            returned: matches!(flow, Ok(Flow::Return(_))),
+            caveat: self.heap.caveat(),
+        };
         self.heap.finish(flow.map(result))
     }
 
     /// Runs one method on a heap that the caller keeps.
-    pub fn call(program: &Program, method: MethodId, args: &[Value], heap: &mut Heap, fuel: u64) -> Result<Value, Trap> {
-        Walk::new(program, heap, &mut Vec::new(), fuel, &mut ()).call(method, args).map(result)
+    pub fn call(program: &Program, method: MethodId, args: &[Value], heap: &mut Heap, fuel: u64, hooks: &mut impl Hooks) -> Result<Value, Trap> {
+        Walk::new(program, heap, &mut Vec::new(), fuel, hooks).call(method, args).map(result)
     }
 
-    /// The heap as the last run left it.
-    pub fn heap(&self) -> &Heap {
-        &self.heap
-    }
-
-    /// How many loop iterations the last run began.
-    pub fn iterations(&self) -> u64 {
-        self.iterations
-    }
-
-    /// Whether the last run ended at a `return`. If not, the language leaves its exit code open.
-    pub fn returned(&self) -> bool {
-        self.returned
+    /// What the last run took, and how far it can be relied on.
+    pub fn usage(&self) -> Usage {
+        self.usage
     }
 }
 
@@ -95,7 +111,7 @@ struct Walk<'a, O> {
     program: &'a Program,
     heap: &'a mut Heap,
     stack: &'a mut Vec<Value>,
-    observer: &'a mut O,
+    hooks: &'a mut O,
     base: usize,
     depth: usize,
     nesting: usize,
@@ -103,9 +119,9 @@ struct Walk<'a, O> {
     iterations: u64,
 }
 
-impl<'a, O: Observer> Walk<'a, O> {
-    fn new(program: &'a Program, heap: &'a mut Heap, stack: &'a mut Vec<Value>, fuel: u64, observer: &'a mut O) -> Self {
-        Self { program, heap, stack, observer, base: 0, depth: 0, nesting: 0, fuel, iterations: 0 }
+impl<'a, O: Hooks> Walk<'a, O> {
+    fn new(program: &'a Program, heap: &'a mut Heap, stack: &'a mut Vec<Value>, fuel: u64, hooks: &'a mut O) -> Self {
+        Self { program, heap, stack, hooks, base: 0, depth: 0, nesting: 0, fuel, iterations: 0 }
     }
 
     fn burn(&mut self) -> Result<(), Trap> {
@@ -138,11 +154,11 @@ impl<'a, O: Observer> Walk<'a, O> {
 
     fn block(&mut self, block: BlockId) -> Result<Flow, Trap> {
         self.nesting += 1;
+        self.hooks.block(block, &mut self.stack[self.base..]);
         let mut flow = Ok(Flow::Next);
         for &stmt in self.program.block(block) {
-            self.observer.enter(stmt, &self.stack[self.base..], self.heap);
-            flow = self.stmt(stmt);
-            self.observer.leave(stmt, flow, &self.stack[self.base..], self.heap);
+            flow = self.hooks.enter(stmt, &mut self.stack[self.base..], self.heap).unwrap_or_else(|| self.stmt(stmt));
+            self.hooks.leave(stmt, flow, &mut self.stack[self.base..]);
             if !matches!(flow, Ok(Flow::Next)) {
                 break;
             }
@@ -206,8 +222,7 @@ impl<'a, O: Observer> Walk<'a, O> {
                 value
             }
         };
-        self.observer.value(expr, value, self.heap);
-        Ok(value)
+        Ok(self.hooks.value(expr, value, self.heap))
     }
 
     fn operation(&mut self, expr: ExprId) -> Result<Value, Trap> {

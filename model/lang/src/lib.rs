@@ -17,5 +17,5 @@ mod print;
 mod walk;
 
 pub use ast::*;
-pub use eval::{Evaluator, Flow, Observer};
+pub use eval::{Evaluator, Flow, Hooks, Usage};
 pub use parse::{MAX_NESTING, ParseError, ParseErrorKind, parse};
