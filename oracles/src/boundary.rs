@@ -94,7 +94,8 @@ fn copies(program: &Program, fragment: &Fragment, lowered: &Lowered, rules: &mut
 }
 
 fn exits(program: &Program, fragment: &Fragment, rules: &mut Vec<Rule>) {
-    let exits: FxHashMap<_, _> = fragment.boundary.exit_bindings.iter().map(|exit| (exit.var, exit.join_exit_value)).collect();
+    let exits: FxHashMap<_, _> =
+        fragment.boundary.exit_bindings.iter().map(|exit| (exit.var, exit.join_exit_value)).collect();
     let step = fragment.joinir.functions.get(LOOP_STEP.0 as usize);
     let params: FxHashSet<_> = step.into_iter().flat_map(|step| &step.params).collect();
     for carrier in &fragment.plan.carriers {

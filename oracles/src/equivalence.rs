@@ -23,7 +23,8 @@ pub fn check(left: &Module, right: &Module) -> Option<Violation> {
         let [a, b] = [left, right].map(|module| module.functions.get(index).unwrap_or(&nothing));
         let block = first_difference(a, b)?;
         let rule = Rule::LoweringsDiffer(left.texts[a.name].to_owned(), block.0);
-        let place = (block.index() < a.blocks.len()).then_some(Place { function: FunctionId(index as u32), block, from: None });
+        let place =
+            (block.index() < a.blocks.len()).then_some(Place { function: FunctionId(index as u32), block, from: None });
         Some(Violation { place, ..Violation::new(Oracle::Equivalence, rule) })
     })
 }
@@ -60,7 +61,9 @@ impl Parts {
         self.sources.clear();
         self.values.extend(inst.dst);
         inst.op.operands(&function.lists, |value| self.values.push(value));
-        let Op::Phi(inputs) = inst.op else { return (inst.dst.is_some(), inst.op.map(|_| ValueId(0), |_| List::EMPTY)) };
+        let Op::Phi(inputs) = inst.op else {
+            return (inst.dst.is_some(), inst.op.map(|_| ValueId(0), |_| List::EMPTY));
+        };
         self.values.extend(function.inputs[inputs].iter().map(|input| input.value));
         self.sources.extend(function.inputs[inputs].iter().map(|input| input.from));
         (inst.dst.is_some(), Op::Phi(List::EMPTY))

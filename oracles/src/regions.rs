@@ -60,7 +60,9 @@ impl Checker {
 
         let exits = boundary.exit_bindings.iter().map(|binding| &binding.join_exit_value);
         let named = boundary.join_inputs.iter().chain(exits);
-        named.filter(|id| regional && Region::of(id.0) != Region::Param).for_each(|id| broken(Rule::BoundaryOutsideRegion(id.0)));
+        named
+            .filter(|id| regional && Region::of(id.0) != Region::Param)
+            .for_each(|id| broken(Rule::BoundaryOutsideRegion(id.0)));
         usage
     }
 }

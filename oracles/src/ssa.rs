@@ -96,10 +96,16 @@ impl Checker {
             let Some(slot) = definitions.get_mut(value.index()) else { return };
             let Some(earlier) = *slot else { return *slot = Some(here) };
             let is_header_phi = |Definition { block, position }| {
-                function[block].get((position as usize).wrapping_sub(1)).is_some_and(|inst| matches!(inst.op, Op::Phi(_)))
+                function[block]
+                    .get((position as usize).wrapping_sub(1))
+                    .is_some_and(|inst| matches!(inst.op, Op::Phi(_)))
                     && cfg.predecessors(block).iter().any(|&from| cfg.dominates(block, from))
             };
-            let rule = if is_header_phi(earlier) || is_header_phi(here) { Rule::HeaderPhiDefinedTwice } else { Rule::DefinedTwice };
+            let rule = if is_header_phi(earlier) || is_header_phi(here) {
+                Rule::HeaderPhiDefinedTwice
+            } else {
+                Rule::DefinedTwice
+            };
             broken.push((rule(function.value_number(value)), here.block, None));
         };
         function.params.iter().for_each(|&param| define(param, Definition { block: function.entry, position: 0 }));
@@ -152,7 +158,9 @@ impl Checker {
             } else if std::mem::replace(&mut self.seen[from.index()], serial) == serial {
                 Some(Rule::PhiInputRepeated(phi, source))
             } else if self.cfg.is_reachable(from) {
-                self.unavailable(function, value, from, u32::MAX, |value| Rule::PhiInputNotDominated(phi, value, source))
+                self.unavailable(function, value, from, u32::MAX, |value| {
+                    Rule::PhiInputNotDominated(phi, value, source)
+                })
             } else {
                 None
             };

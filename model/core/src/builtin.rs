@@ -140,7 +140,9 @@ impl Heap {
 
     fn substring(&mut self, text: Text, from: i64, to: i64) -> Value {
         Value::Str(match (self.clamp(text, from), self.clamp(text, to)) {
-            ((from, true), (to, true)) if from < to => Text { start: text.start + from as u32, len: (to - from) as u32 },
+            ((from, true), (to, true)) if from < to => {
+                Text { start: text.start + from as u32, len: (to - from) as u32 }
+            }
             _ => Text::default(),
         })
     }

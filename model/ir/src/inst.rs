@@ -118,7 +118,9 @@ impl Op {
     pub fn operands(self, lists: &Pool<ValueId>, mut visit: impl FnMut(ValueId)) {
         match self {
             Self::Const(_) | Self::NewArray | Self::Unknown(_) | Self::Phi(_) | Self::Jump(_) | Self::Return(None) => {}
-            Self::Copy(a) | Self::Unary(_, a) | Self::Print(a) | Self::Branch(a, ..) | Self::Return(Some(a)) => visit(a),
+            Self::Copy(a) | Self::Unary(_, a) | Self::Print(a) | Self::Branch(a, ..) | Self::Return(Some(a)) => {
+                visit(a)
+            }
             Self::Binary(_, a, b) => [a, b].into_iter().for_each(visit),
             Self::Select(a, b, c) => [a, b, c].into_iter().for_each(visit),
             Self::Builtin(_, list) | Self::Call(_, list) | Self::Touch(list) => {
@@ -155,7 +157,12 @@ impl Op {
 
     /// Runs an operation that neither calls nor moves control.
     #[inline(always)]
-    pub(crate) fn compute(&self, lists: &Pool<ValueId>, regs: &[Option<Value>], heap: &mut Heap) -> Result<Value, Trap> {
+    pub(crate) fn compute(
+        &self,
+        lists: &Pool<ValueId>,
+        regs: &[Option<Value>],
+        heap: &mut Heap,
+    ) -> Result<Value, Trap> {
         match *self {
             Self::Const(value) => Ok(value),
             Self::Copy(a) => read(regs, a),

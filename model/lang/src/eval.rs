@@ -62,13 +62,7 @@ pub struct Evaluator {
 
 impl Evaluator {
     /// Runs the entry method. A parameter without an argument gets an empty array, as `main(args)` does.
-    pub fn run(
-        &mut self,
-        program: &Program,
-        args: &[Returned],
-        limits: Limits,
-        hooks: &mut impl Hooks,
-    ) -> Outcome<'_> {
+    pub fn run(&mut self, program: &Program, args: &[Returned], limits: Limits, hooks: &mut impl Hooks) -> Outcome<'_> {
         self.heap.reset(&program.texts, limits);
         self.stack.clear();
         let mut walk = Walk::new(program, &mut self.heap, &mut self.stack, limits.fuel, hooks);
@@ -87,7 +81,14 @@ impl Evaluator {
     }
 
     /// Runs one method on a heap that the caller keeps.
-    pub fn call(program: &Program, method: MethodId, args: &[Value], heap: &mut Heap, fuel: u64, hooks: &mut impl Hooks) -> Result<Value, Trap> {
+    pub fn call(
+        program: &Program,
+        method: MethodId,
+        args: &[Value],
+        heap: &mut Heap,
+        fuel: u64,
+        hooks: &mut impl Hooks,
+    ) -> Result<Value, Trap> {
         Walk::new(program, heap, &mut Vec::new(), fuel, hooks).call(method, args).map(result)
     }
 

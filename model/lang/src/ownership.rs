@@ -84,7 +84,8 @@ struct Analysis<'a> {
 impl Analysis<'_> {
     fn scope(&mut self, scope: Scope, params: &[VarId], condition: Option<ExprId>, body: BlockId) {
         let (index, level) = (self.plans.len(), self.open.len());
-        let mut plan = OwnershipPlan { scope, owned: vec![], relays: vec![], captures: vec![], condition_captures: vec![] };
+        let mut plan =
+            OwnershipPlan { scope, owned: vec![], relays: vec![], captures: vec![], condition_captures: vec![] };
         self.plans.push(plan.clone());
         self.open.push((scope, BTreeMap::new()));
         params.iter().for_each(|&param| self.declare(param));

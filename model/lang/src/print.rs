@@ -43,6 +43,11 @@ impl Program {
         fmt::from_fn(move |f| Printer { program: self, f }.head(self[stmt]))
     }
 
+    /// The source text of a method, as it stands in its box.
+    pub fn show_definition(&self, method: MethodId) -> impl Display {
+        fmt::from_fn(move |f| Printer { program: self, f }.method(&self[method]))
+    }
+
     /// A method's name as MIR has it: `main`, or `Box.name/arity`.
     pub fn show_method(&self, id: MethodId) -> impl Display {
         let method = self[id];

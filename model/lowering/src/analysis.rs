@@ -67,7 +67,8 @@ impl Analysis {
 
     /// Becomes the analysis of another program.
     pub fn compute(&mut self, program: &Program) {
-        let nothing = Summary { writes: List::EMPTY, condition_writes: List::EMPTY, pattern: Pattern::default(), plan: 0 };
+        let nothing =
+            Summary { writes: List::EMPTY, condition_writes: List::EMPTY, pattern: Pattern::default(), plan: 0 };
         self.types.infer(program);
         self.plans.clear();
         self.sets.clear();

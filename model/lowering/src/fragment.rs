@@ -92,7 +92,14 @@ pub(crate) struct Scratch {
 
 impl Fragment {
     /// Lowers the planned loop. `host` is the name map at the loop.
-    pub(crate) fn lower(&mut self, program: &Program, analysis: &Analysis, host: &Names, ids: &mut Ids, scratch: &mut Scratch) {
+    pub(crate) fn lower(
+        &mut self,
+        program: &Program,
+        analysis: &Analysis,
+        host: &Names,
+        ids: &mut Ids,
+        scratch: &mut Scratch,
+    ) {
         let Self { plan, joinir, boundary, .. } = self;
         let names = &mut scratch.names;
 
@@ -118,7 +125,8 @@ impl Fragment {
         joinir[MAIN].body.extend([JoinInst::Call(LOOP_STEP, args, result), JoinInst::Ret(result)]);
         joinir[LOOP_STEP].params.extend(plan.carriers.iter().map(|&var| names.get(var)));
 
-        let (out, step, exit) = JoinEmitter::start(joinir, &mut self.order, &mut self.assignments, ids, &mut scratch.labels);
+        let (out, step, exit) =
+            JoinEmitter::start(joinir, &mut self.order, &mut self.assignments, ids, &mut scratch.labels);
         let mut walker = Walker { program, analysis, names, out, enclosing: None };
         plan.carriers.iter().for_each(|&var| walker.merged(var, walker.names.get(var)));
         let target = |label| Target { label, vars: &plan.carriers };

@@ -47,10 +47,16 @@ impl Lowerer {
         &self.lowered
     }
 
+    /// The same, by value.
+    pub fn into_lowered(self) -> Lowered {
+        self.lowered
+    }
+
     /// Lowers a program. It fails only if one loop fills a region of JoinValueSpace.
     pub fn lower(&mut self, program: &Program, analysis: &Analysis) -> Result<(), SpaceError> {
         let rescoped = self.injector.scopes(program);
-        let (program, analysis) = rescoped.as_ref().map_or((program, analysis), |(program, analysis)| (program, analysis));
+        let (program, analysis) =
+            rescoped.as_ref().map_or((program, analysis), |(program, analysis)| (program, analysis));
         let Lowered { allocator, mir, fragments } = &mut self.lowered;
         mir.functions.clear();
         mir.texts.copy_from(&program.texts);

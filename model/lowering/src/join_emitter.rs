@@ -86,8 +86,13 @@ impl Emitter for JoinEmitter<'_> {
         let (role, function) = &mut self.labels[label];
         let (role, target) = (*role, *function.get_or_insert_with(|| self.module.add(*role)));
         let args = self.module.lists.add(args);
-        let condition = condition.map(|(value, when)| if when { value } else { self.compute(Op::Unary(UnOp::Not, value)) });
-        self.push(if role.is_step() { JoinInst::Call(target, args, None) } else { JoinInst::Jump(target, args, condition) });
+        let condition =
+            condition.map(|(value, when)| if when { value } else { self.compute(Op::Unary(UnOp::Not, value)) });
+        self.push(if role.is_step() {
+            JoinInst::Call(target, args, None)
+        } else {
+            JoinInst::Jump(target, args, condition)
+        });
         self.open = condition.and(self.open);
     }
 

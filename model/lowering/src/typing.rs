@@ -38,7 +38,9 @@ impl VarTypes {
     /// Whether a block only assigns, and nothing in it can trap or have an effect, so that it may run speculatively.
     pub fn is_harmless(&self, program: &Program, block: BlockId) -> bool {
         program.block(block).iter().all(|&stmt| match program[stmt] {
-            Stmt::Assign(_, value) => matches!(program[value], Expr::Literal(_) | Expr::Var(_)) || self.is_arithmetic(program, value),
+            Stmt::Assign(_, value) => {
+                matches!(program[value], Expr::Literal(_) | Expr::Var(_)) || self.is_arithmetic(program, value)
+            }
             _ => false,
         })
     }
@@ -49,7 +51,9 @@ impl VarTypes {
             Expr::Binary(BinOp::Div | BinOp::Rem, a, b) => {
                 matches!(program[b], Expr::Literal(Value::Int(1..))) && self.is_arithmetic(program, a)
             }
-            Expr::Binary(op, a, b) => !op.is_comparison() && self.is_arithmetic(program, a) && self.is_arithmetic(program, b),
+            Expr::Binary(op, a, b) => {
+                !op.is_comparison() && self.is_arithmetic(program, a) && self.is_arithmetic(program, b)
+            }
             _ => false,
         }
     }
@@ -64,10 +68,13 @@ impl VarTypes {
         }
         match stmt {
             Stmt::Local(var, value) if !self.lost[var.as_u32() as usize] => {
-                self.types[var.as_u32() as usize] = value.map_or(Some(Type::Null), |value| self.of_expr(program, value));
+                self.types[var.as_u32() as usize] =
+                    value.map_or(Some(Type::Null), |value| self.of_expr(program, value));
             }
             Stmt::Assign(var, value) => self.assign(var, self.of_expr(program, value)),
-            Stmt::Compound(op, var, value) => self.assign(var, binary(op, || self.of(var), || self.of_expr(program, value))),
+            Stmt::Compound(op, var, value) => {
+                self.assign(var, binary(op, || self.of(var), || self.of_expr(program, value)))
+            }
             _ => {}
         }
     }

@@ -79,7 +79,9 @@ impl Types {
         }
         let mut users = vec![Vec::new(); types.0.len()];
         for (index, (_, op)) in rules.iter().enumerate() {
-            op.operands(&function.lists, |operand| users.get_mut(operand.index()).into_iter().for_each(|list| list.push(index)));
+            op.operands(&function.lists, |operand| {
+                users.get_mut(operand.index()).into_iter().for_each(|list| list.push(index))
+            });
         }
         function.params.iter().for_each(|param| types.0[param.index()] = TypeSet::OPEN);
         let mut pending: Vec<_> = (0..rules.len()).rev().collect();

@@ -10,8 +10,8 @@ mod listing;
 
 use std::ops::{Index, IndexMut};
 
-use hakofuzz_core::{List, Pool, Recycler, Reset, Type};
 pub(crate) use convert::to_mir;
+use hakofuzz_core::{List, Pool, Recycler, Reset, Type};
 pub use inline::inline_body;
 pub use interpret::Interpreter;
 

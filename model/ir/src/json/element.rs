@@ -29,9 +29,8 @@ impl JsonError {
 }
 
 fn located<'de, T: Deserialize<'de>>(from: impl serde::Deserializer<'de>) -> Read<T> {
-    serde_path_to_error::deserialize(from).map_err(|error| {
-        JsonError::new(error.path().to_string().trim_end_matches(['?', '.']), error.inner())
-    })
+    serde_path_to_error::deserialize(from)
+        .map_err(|error| JsonError::new(error.path().to_string().trim_end_matches(['?', '.']), error.inner()))
 }
 
 /// Tracking the path is slow, so a document is read a second time when it turns out to be bad.

@@ -167,7 +167,8 @@ impl Reader {
                 self.go_on(json, dst.as_slice())?;
             }
             "jump" => {
-                let (cont, args, condition) = (field(json, "cont")?, self.values(json, "args")?, self.optional(json, "cond")?);
+                let (cont, args, condition) =
+                    (field(json, "cont")?, self.values(json, "args")?, self.optional(json, "cond")?);
                 if let Some(&target) = self.ids.get(&cont).filter(|_| !self.called.contains(&cont)) {
                     self.check_arity(target, args.len())?;
                     self.jump(target, &args, condition);
@@ -178,7 +179,8 @@ impl Reader {
                 }
             }
             kind @ ("if_merge" | "nested_if_merge") => {
-                let conditions = if kind == "if_merge" { vec![self.value(json, "cond")?] } else { self.values(json, "conds")? };
+                let conditions =
+                    if kind == "if_merge" { vec![self.value(json, "cond")?] } else { self.values(json, "conds")? };
                 let all = conditions.into_iter().reduce(|a, b| self.temporary(b, Op::Binary(BinOp::And, a, b)));
                 let all = all.ok_or_else(|| JsonError::new("conds", "expected at least one condition"))?;
                 let merges = field::<Vec<Json>>(json, "merges")?;
@@ -244,7 +246,9 @@ impl Reader {
             "copy" => Op::Copy(self.value(json, "src")?),
             "print" => Op::Print(self.value(json, "value")?),
             "boxcall" => self.method_call(json, None)?,
-            "method_call" => self.value(json, "receiver").and_then(|receiver| self.method_call(json, Some(receiver)))?,
+            "method_call" => {
+                self.value(json, "receiver").and_then(|receiver| self.method_call(json, Some(receiver)))?
+            }
             "new_box" if json["box_name"] == "ArrayBox" => Op::NewArray,
             other => self.unknown.op(other.to_owned()),
         };

@@ -75,7 +75,8 @@ fn write_inst(module: &Module, host: &mir::Module, hints: &FxHashMap<ValueId, Ty
     let dst = id(dst);
     let op = match op {
         Op::Select(cond, a, b) => {
-            let mut select = ordered!("type": r#""select""#, "dst": dst, "cond": cond.0, "then_val": a.0, "else_val": b.0);
+            let mut select =
+                ordered!("type": r#""select""#, "dst": dst, "cond": cond.0, "then_val": a.0, "else_val": b.0);
             if let Some(hint) = hint {
                 let hint = match hint {
                     Type::Null => "Void",
@@ -98,7 +99,9 @@ fn write_inst(module: &Module, host: &mir::Module, hints: &FxHashMap<ValueId, Ty
             };
             ordered!("kind": r#""const""#, "dst": dst, "value_type": json!(ty), "value": value)
         }
-        Op::Unary(op, a) => ordered!("kind": r#""unaryop""#, "dst": dst, "op": json!(name_of(&UNARY, op)), "operand": a.0),
+        Op::Unary(op, a) => {
+            ordered!("kind": r#""unaryop""#, "dst": dst, "op": json!(name_of(&UNARY, op)), "operand": a.0)
+        }
         Op::Binary(op, a, b) => {
             let kind = json!(if op.is_comparison() { "compare" } else { "binop" });
             ordered!("kind": kind, "dst": dst, "op": json!(name_of(&BINARY, op)), "lhs": a.0, "rhs": b.0)

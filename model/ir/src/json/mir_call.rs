@@ -10,7 +10,8 @@ use crate::{Inst, Op, ValueId};
 impl Reader<'_> {
     pub(super) fn new_box(&mut self, json: &Json) -> Read<Op> {
         let name: &str = field(json, "type")?;
-        let is_static = || self.ids.keys().any(|function| function.split_once('.').is_some_and(|(owner, _)| owner == name));
+        let is_static =
+            || self.ids.keys().any(|function| function.split_once('.').is_some_and(|(owner, _)| owner == name));
         Ok(match name {
             "ArrayBox" => Op::NewArray,
             // Older versions make an instance of a static box before calling its method, and never use it.
@@ -26,7 +27,9 @@ impl Reader<'_> {
         let kind = field::<&str>(callee, "type").map_err(|error| error.under("callee"))?;
         let name = text("name")?.or(text("method")?).unwrap_or_default();
         if kind != "Method" {
-            return Ok(self.function_call(name, &args, dst).unwrap_or_else(|| self.unknown.op(format!("call {kind} {name}"))));
+            return Ok(self
+                .function_call(name, &args, dst)
+                .unwrap_or_else(|| self.unknown.op(format!("call {kind} {name}"))));
         }
         let owner = text("box_name")?.unwrap_or_default();
         let receiver = self.optional(callee, "receiver").map_err(|error| error.under("callee"))?;
@@ -35,7 +38,9 @@ impl Reader<'_> {
         }
         match (receiver, Builtin::named(name)) {
             (Some(receiver), Some(builtin)) => {
-                let repeated = self.repeats_receiver && text("certainty")? == Some("Known") && args.len() > *builtin.arity().start();
+                let repeated = self.repeats_receiver
+                    && text("certainty")? == Some("Known")
+                    && args.len() > *builtin.arity().start();
                 args.splice(..usize::from(repeated), [receiver]);
                 Ok(Op::Builtin(builtin, self.function.lists.add(args)))
             }

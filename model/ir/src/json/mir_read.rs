@@ -167,9 +167,11 @@ impl Reader<'_> {
             "const" => self.constant(&json["value"], field(json, "dst")?).map_err(|error| error.under("value"))?,
             "copy" => Op::Copy(self.value(json, "src")?),
             "binop" | "compare" => {
-                let (symbol, a, b) = (field::<&str>(json, "operation")?, self.value(json, "lhs")?, self.value(json, "rhs")?);
+                let (symbol, a, b) =
+                    (field::<&str>(json, "operation")?, self.value(json, "lhs")?, self.value(json, "rhs")?);
                 use BinOp::*;
-                let mut ops = [Add, Sub, Mul, Div, Rem, And, Or, BitXor, Shl, Shr].into_iter().chain(BinOp::COMPARISONS);
+                let mut ops =
+                    [Add, Sub, Mul, Div, Rem, And, Or, BitXor, Shl, Shr].into_iter().chain(BinOp::COMPARISONS);
                 match ops.find(|op| op.symbol() == symbol) {
                     Some(op) => Op::Binary(op, a, b),
                     None => self.unknown.op(format!("{name} {symbol}")),
@@ -186,7 +188,8 @@ impl Reader<'_> {
             }
             "phi" => {
                 let pairs = field::<Vec<(u32, u32)>>(json, "incoming")?.into_iter();
-                let input = |(value, from)| PhiInput { from: self.block_id(from), value: ValueId(self.values.id(value)) };
+                let input =
+                    |(value, from)| PhiInput { from: self.block_id(from), value: ValueId(self.values.id(value)) };
                 let inputs: Vec<_> = pairs.map(input).collect();
                 Op::Phi(self.function.inputs.add(inputs))
             }

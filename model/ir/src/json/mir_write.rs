@@ -107,7 +107,8 @@ fn write_inst(module: &Module, function: &Function, inst: Inst) -> Json {
         Op::Touch(values) => json!({"op": "keepalive", "values": numbers(function, &function.lists[values])}),
         Op::Unknown(name) => json!({"op": module.unknown[name as usize], "dst": dst}),
         Op::Phi(inputs) => {
-            let incoming: Vec<_> = function.inputs[inputs].iter().map(|input| [v(input.value), b(input.from)]).collect();
+            let incoming: Vec<_> =
+                function.inputs[inputs].iter().map(|input| [v(input.value), b(input.from)]).collect();
             json!({"op": "phi", "dst": dst, "incoming": incoming})
         }
         Op::Jump(target) => json!({"op": "jump", "target": b(target)}),

@@ -31,7 +31,8 @@ fn edges(function: &Function) -> impl Iterator<Item = (BlockId, BlockId, &'stati
 impl Module {
     /// One DOT graph, with a cluster for each function.
     pub fn to_dot(&self) -> String {
-        let quote = |text: &str| text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;").replace('\n', "\\l");
+        let quote =
+            |text: &str| text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;").replace('\n', "\\l");
         let mut dot = String::from("digraph cfg {\n  node [shape=box, fontname=monospace];\n");
         for (n, function) in self.functions.iter().enumerate() {
             _ = writeln!(dot, "  subgraph cluster_{n} {{\n    label=\"{}\";", quote(&self.texts[function.name]));
@@ -65,7 +66,12 @@ impl Module {
                 let width = lines.iter().map(|line| line.chars().count()).max().unwrap_or(0);
                 let size = Point::new((width * FONT_SIZE * 5 / 8 + 16) as f64, ((lines.len() + 1) * FONT_SIZE) as f64);
                 let look = style(marked.is_some_and(|(_, to)| to == block), Some(Color::new(0xf6_f8_fa_ff)));
-                graph.add_node(Element::create(ShapeKind::new_box(&lines.join("\n")), look, Orientation::LeftToRight, size))
+                graph.add_node(Element::create(
+                    ShapeKind::new_box(&lines.join("\n")),
+                    look,
+                    Orientation::LeftToRight,
+                    size,
+                ))
             })
             .collect();
         for (from, to, label) in edges(function) {

@@ -146,7 +146,10 @@ impl Interpreter {
             let insts = blocks[block.index()].as_slice();
             *fuel = fuel.checked_sub(1).ok_or(Limit::Fuel)?;
             let mut edge = 0;
-            if index == 0 && *phi_order == PhiOrder::Parallel && matches!(insts.get(1), Some(second) if matches!(second.op, Op::Phi(_))) {
+            if index == 0
+                && *phi_order == PhiOrder::Parallel
+                && matches!(insts.get(1), Some(second) if matches!(second.op, Op::Phi(_)))
+            {
                 staged.clear();
                 for inst in insts {
                     let Op::Phi(inputs) = inst.op else { break };

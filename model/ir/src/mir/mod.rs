@@ -31,6 +31,37 @@ pub struct Module {
     pub unknown: Vec<String>,
 }
 
+impl Module {
+    /// The function with this name.
+    pub fn function_named(&self, name: &str) -> Option<FunctionId> {
+        self.functions
+            .iter()
+            .position(|function| &self.texts[function.name] == name)
+            .map(|index| FunctionId(index as u32))
+    }
+
+    /// A module of one function, as its entry, and of those that it calls.
+    pub fn rooted_at(&self, root: FunctionId) -> Self {
+        let (texts, unknown) = (self.texts.clone(), self.unknown.clone());
+        let mut module = Self { texts, unknown, entry: Some(FunctionId(0)), ..Self::default() };
+        let (mut order, mut renumbered) = (vec![root], vec![None; self.functions.len()]);
+        renumbered[root.index()] = module.entry;
+        while let Some(next) = order.get(module.functions.len()) {
+            let function = module.functions.add();
+            function.clone_from(&self.functions[next.index()]);
+            for inst in function.blocks.iter_mut().flatten() {
+                if let Op::Call(callee, _) = &mut inst.op {
+                    *callee = *renumbered[callee.index()].get_or_insert_with(|| {
+                        order.push(*callee);
+                        FunctionId(order.len() as u32 - 1)
+                    });
+                }
+            }
+        }
+        module
+    }
+}
+
 /// A function. Index it with a [`BlockId`] for that block's instructions.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Function {

@@ -70,7 +70,9 @@ impl<'s> Parser<'s> {
 
     fn binary(&mut self, least: u8) -> Parsed<ExprId> {
         let mut left = self.unary()?;
-        while let Some((level, op)) = infix(self.peek()).filter(|&(level, _)| level >= least && !self.starts_statement()) {
+        while let Some((level, op)) =
+            infix(self.peek()).filter(|&(level, _)| level >= least && !self.starts_statement())
+        {
             self.program.word_operators |= self.next().kind == Kind::Keyword;
             let right = self.binary(level + 1)?;
             left = self.add(match op {

@@ -18,8 +18,16 @@ pub fn two_counters(fragment: &mut Fragment, site: Site) -> Done {
     let unwritten = host.iter().filter(|var| !plan.carriers.contains(var) && !plan.condition_env.contains(var));
     let order: Vec<_> = plan.loop_var.iter().chain(&plan.condition_env).chain(unwritten).chain(&host).collect();
 
-    let bound = fragment.boundary.condition_bindings.iter().map(|b| (b.join_value, order.iter().position(|&&var| var == b.var)));
-    let carried = fragment.boundary.exit_bindings.iter().map(|b| (b.join_exit_value, order.iter().rposition(|&&var| var == b.var)));
+    let bound = fragment
+        .boundary
+        .condition_bindings
+        .iter()
+        .map(|b| (b.join_value, order.iter().position(|&&var| var == b.var)));
+    let carried = fragment
+        .boundary
+        .exit_bindings
+        .iter()
+        .map(|b| (b.join_exit_value, order.iter().rposition(|&&var| var == b.var)));
     let frontend: Vec<_> = bound.chain(carried).collect();
     let (named, carriers) = (frontend.len() as u32, plan.carriers.len() as u32);
     fragment.rename(|id| match frontend.iter().find(|(old, _)| *old == id) {
@@ -41,7 +49,12 @@ pub fn body_local_shares_id(fragment: &mut Fragment, _: Site) -> Done {
 pub fn private_counter(fragment: &mut Fragment, _: Site) -> Done {
     let body = &fragment.joinir[LOOP_STEP].body;
     let mut tests = body.split_inclusive(|inst| matches!(inst, JoinInst::Jump(EXIT, ..)));
-    let temporaries: Vec<_> = tests.nth(1).filter(|test| matches!(test.last(), Some(JoinInst::Jump(EXIT, ..))))?.iter().filter_map(|inst| inst.dst()).collect();
+    let temporaries: Vec<_> = tests
+        .nth(1)
+        .filter(|test| matches!(test.last(), Some(JoinInst::Jump(EXIT, ..))))?
+        .iter()
+        .filter_map(|inst| inst.dst())
+        .collect();
     fragment.rename(|id| temporaries.iter().position(|&old| old == id).map_or(id, |at| ValueId(1000 + at as u32)));
     Some(())
 }

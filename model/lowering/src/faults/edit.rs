@@ -48,7 +48,9 @@ impl Fragment {
     pub(super) fn redefine(&mut self, value: ValueId, insts: &[(ValueId, Op)]) {
         for function in self.joinir.functions.iter_mut() {
             if let Some(at) = function.body.iter().position(|inst| inst.dst() == Some(value)) {
-                function.body.splice(at..=at, insts.iter().map(|&(dst, op)| JoinInst::Compute(Inst { dst: Some(dst), op })));
+                function
+                    .body
+                    .splice(at..=at, insts.iter().map(|&(dst, op)| JoinInst::Compute(Inst { dst: Some(dst), op })));
             }
         }
     }

@@ -23,9 +23,12 @@ pub fn select_remapped_twice(function: &mut Function, fragment: &Fragment, _: Si
     let map = &fragment.placement;
     for inst in fragment.joinir.insts() {
         if let JoinInst::Compute(Inst { dst: Some(select), op: Op::Select(..) }) = inst
-            && let Some((_, Inst { op: Op::Phi(inputs), .. })) = { function.insts().find(|(_, inst)| inst.dst == map.value(select)) }
+            && let Some((_, Inst { op: Op::Phi(inputs), .. })) =
+                { function.insts().find(|(_, inst)| inst.dst == map.value(select)) }
         {
-            function.inputs[inputs].iter_mut().for_each(|input| input.value = map.value(input.value).unwrap_or(input.value));
+            function.inputs[inputs]
+                .iter_mut()
+                .for_each(|input| input.value = map.value(input.value).unwrap_or(input.value));
         }
     }
     Some(())

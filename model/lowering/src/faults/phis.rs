@@ -39,7 +39,8 @@ pub fn placeholder_exit_edge(function: &mut Function, fragment: &Fragment, site:
             if matches!(program[test], Expr::Logic(..)) && program.any_stmt(then, |inner| inner == Stmt::Break))
     })?;
     let exit = fragment.placement.block(EXIT);
-    let body = function.successors(fragment.placement.block(LOOP_STEP)).into_iter().flatten().find(|&block| block != exit)?;
+    let body =
+        function.successors(fragment.placement.block(LOOP_STEP)).into_iter().flatten().find(|&block| block != exit)?;
     edit_phis(function, exit, |_, inputs| {
         if inputs.iter().all(|input| input.from != body) {
             inputs.push(PhiInput { from: body, ..inputs[0] });
@@ -54,7 +55,9 @@ pub fn short_circuit_temporary_escapes(function: &mut Function, fragments: &[Fra
     let (temporary, merge) = function.block_ids().filter(|&block| !in_loop(block)).find_map(|first| {
         let [Some(a), Some(b)] = function.successors(first) else { return None };
         [(a, b), (b, a)].into_iter().find_map(|(second, shared)| match function[second][..] {
-            [.., test, end] if matches!(end.op, Op::Branch(_, x, y) if x == shared || y == shared) => Some((test.dst?, shared)),
+            [.., test, end] if matches!(end.op, Op::Branch(_, x, y) if x == shared || y == shared) => {
+                Some((test.dst?, shared))
+            }
             _ => None,
         })
     })?;

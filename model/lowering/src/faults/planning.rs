@@ -68,7 +68,9 @@ pub fn flat_name_map(program: &mut Program) {
     }
     for stmt in program.stmts.values_mut() {
         match stmt {
-            Stmt::Local(var, Some(value)) => *stmt = outer(*var).map_or(Stmt::Local(*var, Some(*value)), |outer| Stmt::Assign(outer, *value)),
+            Stmt::Local(var, Some(value)) => {
+                *stmt = outer(*var).map_or(Stmt::Local(*var, Some(*value)), |outer| Stmt::Assign(outer, *value))
+            }
             Stmt::Assign(var, _) | Stmt::Compound(_, var, _) => *var = outer(*var).unwrap_or(*var),
             _ => {}
         }
@@ -80,10 +82,12 @@ fn find_shadows(program: &Program, block: BlockId, visible: &mut Vec<VarId>, fou
     let scope = visible.len();
     for &stmt in program.block(block) {
         match program[stmt] {
-            Stmt::Local(var, Some(_)) => match visible.iter().find(|&&outer| program.name(outer) == program.name(var)) {
-                Some(&outer) => found.push((var, outer)),
-                None => visible.push(var),
-            },
+            Stmt::Local(var, Some(_)) => {
+                match visible.iter().find(|&&outer| program.name(outer) == program.name(var)) {
+                    Some(&outer) => found.push((var, outer)),
+                    None => visible.push(var),
+                }
+            }
             Stmt::Loop(..) => {}
             other => other.blocks().for_each(|inner| find_shadows(program, inner, visible, found)),
         }

@@ -91,7 +91,10 @@ pub fn stale_carrier_after_inner_loop(fragment: &mut Fragment, _: Site) -> Done 
 /// An `if` inside another throws away the bindings that its arm made.
 pub fn branch_update_lost(fragment: &mut Fragment, site: Site) -> Done {
     let program = site.program;
-    let nests = |stmt: &Stmt| matches!(stmt, Stmt::If(..)) && stmt.blocks().any(|arm| program.any_stmt(arm, |inner| matches!(inner, Stmt::If(..))));
+    let nests = |stmt: &Stmt| {
+        matches!(stmt, Stmt::If(..))
+            && stmt.blocks().any(|arm| program.any_stmt(arm, |inner| matches!(inner, Stmt::If(..))))
+    };
     fragment.stmts(program).iter().find(|stmt| nests(stmt))?;
     let join = *fragment.with_role(Role::Join).first()?;
     let skipping = fragment.joinir.insts().find_map(|inst| match inst {

@@ -1,0 +1,83 @@
+//! `hakofuzz analyze`
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use hakofuzz_ir::mir::{MAX_DRAWN_BLOCKS, Module};
+
+use super::options::LoweringOptions;
+use super::{Exit, print};
+use crate::analyze::Analysis;
+use crate::input::{self, BadInput};
+use crate::target::hakorune::{Hakorune, Mode};
+
+/// Show a program's functions, PHIs, loops, ifs, types, reachability, ownership and id regions
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "Examples:\n  hakofuzz analyze loop.hako\n  hakofuzz analyze out.mir.json --json\n  hakofuzz analyze loop.hako --hakorune ./hakorune --svg > cfg.svg"
+)]
+pub struct Args {
+    /// A .hako file, MIR JSON v1 or JoinIR JSON v0
+    file: PathBuf,
+    /// Print JSON
+    #[arg(long, group = "form")]
+    json: bool,
+    /// Print the control-flow graphs as DOT
+    #[arg(long, group = "form")]
+    dot: bool,
+    /// Print one function's control-flow graph as SVG
+    #[arg(long, group = "form")]
+    svg: bool,
+    /// With --svg, the function [default: the one with the most blocks]
+    #[arg(long, value_name = "NAME", requires = "svg")]
+    function: Option<String>,
+    /// For a .hako file, analyse the MIR that this binary makes of it
+    #[arg(long, value_name = "BIN", conflicts_with_all = ["allocator", "fault"])]
+    hakorune: Option<PathBuf>,
+    #[command(flatten)]
+    lowering: LoweringOptions,
+}
+
+impl Args {
+    pub fn run(self) -> Result<Exit> {
+        if input::is_json(&self.file) {
+            for module in input::read_modules(&self.file)? {
+                self.show(&module, || Analysis::of(&module))?;
+            }
+            return Ok(Exit::Clean);
+        }
+        let program = input::read_program(&self.file)?;
+        if let Some(binary) = &self.hakorune {
+            crate::interrupt::install()?;
+            let binary = Hakorune::probe(binary, Mode::Default, Duration::from_secs(60))?;
+            let mir = binary.mir_of(&input::read_text(&self.file, input::MAX_SOURCE)?)?;
+            let mir =
+                mir.with_context(|| format!("{}: the binary writes no MIR for this program", self.file.display()))?;
+            self.show(&mir, || Analysis::of(&mir).with_source(&program, None))?;
+        } else {
+            let lowered = self.lowering.lower(&self.file, &program)?;
+            self.show(&lowered.mir, || Analysis::of(&lowered.mir).with_source(&program, Some(&lowered)))?;
+        }
+        Ok(Exit::Clean)
+    }
+
+    fn show(&self, module: &Module, analyse: impl FnOnce() -> Analysis) -> Result<()> {
+        if self.svg {
+            let function = match &self.function {
+                Some(name) => module.function_named(name).map(|id| &module.functions[id.index()]),
+                None => module.functions.iter().max_by_key(|function| function.blocks.len()),
+            };
+            let function = function.ok_or_else(|| BadInput::at(&self.file, "there is no such function"))?;
+            let too_large =
+                || BadInput::at(&self.file, format_args!("--svg draws at most {MAX_DRAWN_BLOCKS} blocks; use --dot"));
+            print(module.to_svg(function, None).ok_or_else(too_large)?)
+        } else if self.dot {
+            print(module.to_dot())
+        } else if self.json {
+            print(serde_json::to_string_pretty(&analyse())? + "\n")
+        } else {
+            print(analyse())
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! The generator. One function from bytes to a program serves seeded runs, proptest and libFuzzer.
+//!
+//! Guarantees, for any bytes: the program is well scoped, its text parses back to the same program, it returns
+//! normally within 2,000 loop iterations and calls, it prints something, and it rests on no overflow, trap or
+//! index inside a character. A program comes from the grammar or from mutating a seed, and is run once in the
+//! reference evaluator before it is handed out.
+
+mod builder;
+mod dice;
+mod exprs;
+mod feedback;
+mod graft;
+mod loops;
+mod methods;
+mod mutate;
+mod rephrase;
+mod seeds;
+mod stmts;
+mod swarm;
+
+use arbitrary::Unstructured;
+use hakofuzz_lang::{Evaluator, parse};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+
+use builder::{Builder, Tables};
+use dice::Dice;
+pub use feedback::{Feedback, Lesson};
+pub use seeds::Seed;
+use seeds::{IDIOMS, LIMITS};
+use swarm::Swarm;
+
+use crate::Case;
+
+/// How often each feature is used. Both profiles can give any program.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Profile {
+    /// For targets that take the whole subset.
+    #[default]
+    Broad,
+    /// For a Hakorune binary: more of the idioms that its routes look for, and less of what it refuses.
+    Hakorune,
+}
+
+/// Where a program came from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Origin {
+    /// The grammar.
+    Grammar,
+    /// The built-in idiom with this number.
+    Idiom(usize),
+    /// The seed with this number among those that the caller gave.
+    Given(usize),
+}
+
+/// Makes programs, reusing its tables from one to the next.
+#[derive(Debug, Default)]
+pub struct Generator {
+    profile: Profile,
+    tables: Tables,
+    evaluator: Evaluator,
+}
+
+/// More than nearly any program uses.
+const BYTES_PER_PROGRAM: usize = 1024;
+/// Attempts before the bytes are given up on. About one program in a hundred needs a second.
+const ATTEMPTS: usize = 6;
+
+impl Generator {
+    /// A generator for one profile.
+    pub fn new(profile: Profile) -> Self {
+        Self { profile, ..Self::default() }
+    }
+
+    /// Makes program number `index` of a seed, in `case`. Each `variant` is an independent draw.
+    pub fn seeded(&mut self, seed: u64, index: u64, variant: u64, given: &[&Seed], case: &mut Case) -> Origin {
+        let key = [seed, index, variant].map(u64::to_le_bytes);
+        let mut bytes = [0; BYTES_PER_PROGRAM];
+        Xoshiro256PlusPlus::seed_from_u64(xxhash_rust::xxh3::xxh3_64(key.as_flattened())).fill_bytes(&mut bytes);
+        self.generate(&mut Unstructured::new(&bytes), given, case)
+    }
+
+    /// Makes a program from any bytes, in `case`. Some programs are mutants of the `given` seeds.
+    pub fn generate(&mut self, bytes: &mut Unstructured, given: &[&Seed], case: &mut Case) -> Origin {
+        case.written = None;
+        let mut dice = Dice(bytes);
+        let idioms = if self.profile == Profile::Broad { 3 } else { 45 };
+        let origin = if dice.chance(given.len().min(40) as u8 + if given.is_empty() { 0 } else { 10 }) {
+            Origin::Given(dice.below(given.len()))
+        } else if dice.chance(idioms) {
+            Origin::Idiom(dice.below(IDIOMS.len()))
+        } else {
+            Origin::Grammar
+        };
+        if (0..ATTEMPTS).any(|_| self.attempt(bytes, origin, given, case)) {
+            return origin;
+        }
+        assert!(
+            self.attempt(&mut Unstructured::new(&[]), Origin::Grammar, given, case),
+            "the simplest program is sound"
+        );
+        Origin::Grammar
+    }
+
+    fn attempt(&mut self, bytes: &mut Unstructured, origin: Origin, given: &[&Seed], case: &mut Case) -> bool {
+        let mut dice = Dice(bytes);
+        let swarm = Swarm::roll(&mut dice, self.profile);
+        let in_main = !dice.chance(if self.profile == Profile::Broad { 10 } else { 92 });
+        let seed = match origin {
+            Origin::Grammar => None,
+            Origin::Idiom(index) => Some(&IDIOMS[index]),
+            Origin::Given(index) => Some(given[index]),
+        };
+        if let Some(seed) = seed {
+            let donor =
+                dice.pick_any(given).filter(|_| dice.chance(50)).unwrap_or_else(|| &IDIOMS[dice.below(IDIOMS.len())]);
+            case.program.clone_from(&seed.program);
+            Builder::new(dice, swarm, &mut case.program, &mut self.tables).mutate(seed, donor, in_main);
+            let Ok(program) = parse(&case.program.to_string()) else { return false };
+            case.program = program;
+        } else {
+            case.program.clear();
+            Builder::new(dice, swarm, &mut case.program, &mut self.tables).whole_program(self.profile, in_main);
+        }
+        case.evaluate(&mut self.evaluator, LIMITS);
+        case.is_sound() && !case.output.is_empty()
+    }
+}

@@ -1,0 +1,116 @@
+//! Reading the files that users give.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use hakofuzz_core::Limits;
+use hakofuzz_ir::json;
+use hakofuzz_ir::mir::Module;
+use hakofuzz_lang::Program;
+use serde::de::DeserializeOwned;
+use walkdir::WalkDir;
+
+use crate::Case;
+
+/// The largest source or TOML file, in bytes.
+pub const MAX_SOURCE: u64 = 8 << 20;
+/// The largest JSON file, in bytes.
+pub const MAX_JSON: u64 = 128 << 20;
+
+/// A mistake in what the user gave, as opposed to a failure of the harness. It ends the process with exit code 2.
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("{0}")]
+pub struct BadInput(pub String);
+
+impl BadInput {
+    /// A problem with a file.
+    pub fn at(path: &Path, cause: impl std::fmt::Display) -> Self {
+        Self(format!("{}: {cause}", path.display()))
+    }
+}
+
+/// The bytes of a file of at most `limit` bytes.
+pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, BadInput> {
+    let too_large = || BadInput::at(path, format_args!("the file is larger than the limit of {} MiB", limit >> 20));
+    let file = File::open(path).map_err(|error| BadInput::at(path, error))?;
+    let size = file.metadata().map_or(0, |metadata| metadata.len());
+    let mut bytes = Vec::with_capacity(if size > limit { return Err(too_large()) } else { size as usize });
+    file.take(limit + 1).read_to_end(&mut bytes).map_err(|error| BadInput::at(path, error))?;
+    if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// The text of a UTF-8 file, without a byte order mark and with plain line ends.
+pub fn read_text(path: &Path, limit: u64) -> Result<String, BadInput> {
+    let text = String::from_utf8(read_bytes(path, limit)?).map_err(|error| {
+        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();
+        BadInput::at(path, format_args!("line {line} is not UTF-8; save the file as UTF-8"))
+    })?;
+    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+}
+
+/// Parses a source text that came from `path`, and runs the reference on it.
+pub fn parse_case(path: &Path, source: &str, limits: Limits) -> Result<Case, BadInput> {
+    Case::parse(source.to_owned(), limits).map_err(|error| BadInput(error.render(&path.to_string_lossy(), source)))
+}
+
+/// Reads a `.hako` file, and runs the reference on it.
+pub fn read_case(path: &Path, limits: Limits) -> Result<Case, BadInput> {
+    parse_case(path, &read_text(path, MAX_SOURCE)?, limits)
+}
+
+/// Reads a `.hako` file without running it.
+pub fn read_program(path: &Path) -> Result<Program, BadInput> {
+    let source = read_text(path, MAX_SOURCE)?;
+    hakofuzz_lang::parse(&source).map_err(|error| BadInput(error.render(&path.to_string_lossy(), &source)))
+}
+
+/// Whether a file's name says that it holds MIR or JoinIR JSON.
+pub fn is_json(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| {
+        ["json", "jsonir", "jsonl", "mir"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+    })
+}
+
+/// Reads MIR JSON, or JoinIR JSON with one module or with one on each line.
+pub fn read_modules(path: &Path) -> Result<Vec<Module>, BadInput> {
+    let text = read_text(path, MAX_JSON)?;
+    let lines = || text.lines().enumerate().filter(|(_, line)| !line.trim().is_empty());
+    if lines().nth(1).is_some() && lines().all(|(_, line)| line.starts_with("{\"version\"")) {
+        let read = |(index, line)| {
+            json::read(line).map_err(|error| BadInput::at(path, format_args!("line {}: {error}", index + 1)))
+        };
+        return lines().map(read).collect();
+    }
+    Ok(vec![json::read(&text).map_err(|error| BadInput::at(path, error))?])
+}
+
+/// Reads a TOML file.
+pub fn read_toml<T: DeserializeOwned>(path: &Path, limit: u64) -> Result<T, BadInput> {
+    toml::from_str(&read_text(path, limit)?).map_err(|error| BadInput::at(path, error))
+}
+
+/// The files named, and the `.hako` files below the folders named, each once and in a fixed order.
+pub fn hako_files(paths: &[PathBuf]) -> (Vec<PathBuf>, Vec<BadInput>) {
+    let (mut files, mut errors, mut seen) = (Vec::new(), Vec::new(), rustc_hash::FxHashSet::default());
+    for path in paths {
+        for entry in WalkDir::new(path).follow_links(true).sort_by_file_name() {
+            match entry {
+                Ok(entry) if entry.file_type().is_dir() => {}
+                Ok(entry) => {
+                    let is_source =
+                        entry.file_type().is_file() && entry.path().extension().is_some_and(|ext| ext == "hako");
+                    if (entry.depth() == 0 || is_source) && seen.insert(entry.path().to_owned()) {
+                        files.push(entry.into_path());
+                    }
+                }
+                Err(error) => {
+                    let cause = error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
+                    errors.push(BadInput::at(error.path().unwrap_or(path), cause));
+                }
+            }
+        }
+    }
+    (files, errors)
+}

@@ -1,0 +1,5 @@
+//! The `hakofuzz` command.
+
+fn main() -> std::process::ExitCode {
+    hakofuzz::cli::main()
+}

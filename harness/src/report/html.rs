@@ -1,0 +1,102 @@
+//! One self-contained page, with no scripts. The template escapes every text, and drawings are images.
+
+use anyhow::Result;
+use askama::Template;
+
+use super::{Entry, Report};
+use crate::{Blame, Refusal};
+
+/// The size of the plot, in its own units.
+const PLOT: (f64, f64) = (600.0, 160.0);
+
+#[derive(Template)]
+#[template(path = "report.html")]
+struct Page<'a> {
+    report: &'a Report<'a>,
+    groups: Vec<(Blame, Vec<Card<'a>>)>,
+    /// The points of the step line of distinct findings over time.
+    curve: String,
+    /// Each feature with its share of the sampled programs, in percent.
+    generated: Vec<(&'a str, f64)>,
+    never_generated: Vec<&'a str>,
+    refusals: Vec<(&'a str, &'a Refusal)>,
+    regions: Vec<(&'static str, [u64; 3])>,
+}
+
+struct Card<'a> {
+    entry: Entry<'a>,
+    /// The lines of the diff, each with its class.
+    diff: Vec<(&'static str, String)>,
+    svg: Option<String>,
+    command: Option<String>,
+}
+
+/// The pieces of a title, each saying whether it is code.
+fn spans(title: &str) -> impl Iterator<Item = (bool, &str)> {
+    [false, true].into_iter().cycle().zip(title.split('`'))
+}
+
+impl<'a> Card<'a> {
+    fn new(entry: Entry<'a>) -> Self {
+        let diff = entry.explanation.map(|known| known.diff()).unwrap_or_default();
+        let class = |line: &str| {
+            if line.starts_with('-') {
+                "expected"
+            } else if line.starts_with('+') {
+                "actual"
+            } else {
+                "same"
+            }
+        };
+        let runnable = entry.explanation.filter(|known| !known.command.is_empty());
+        Self {
+            entry,
+            diff: diff
+                .lines()
+                .filter(|line| !line.starts_with("@@"))
+                .map(|line| (class(line), line.to_owned()))
+                .collect(),
+            svg: entry.explanation.and_then(|known| known.graph.as_ref()?.to_svg()),
+            command: runnable.map(|known| known.command_line(&entry.reproducer().to_string_lossy())),
+        }
+    }
+}
+
+impl Report<'_> {
+    /// The page.
+    pub fn html(&self) -> Result<String> {
+        let mut entries = self.entries();
+        entries.sort_by_key(|entry| entry.finding.signature.trail.blame);
+        let groups = entries.chunk_by(|a, b| a.finding.signature.trail.blame == b.finding.signature.trail.blame);
+        let groups = groups
+            .map(|group| (group[0].finding.signature.trail.blame, group.iter().copied().map(Card::new).collect()));
+
+        let mut times: Vec<_> = entries.iter().map(|entry| entry.finding.found_after).collect();
+        times.sort_by(f64::total_cmp);
+        let point = |time: f64, found: usize| {
+            format!(
+                "{:.1},{:.1} ",
+                PLOT.0 * (time / self.record.seconds.max(1e-3)).min(1.0),
+                PLOT.1 * (1.0 - found as f64 / times.len().max(1) as f64)
+            )
+        };
+        let steps = times.iter().enumerate().map(|(before, &time)| point(time, before) + &point(time, before + 1));
+        let curve = [point(0.0, 0)].into_iter().chain(steps).chain([point(self.record.seconds, times.len())]).collect();
+
+        let share = |count: u64| 100.0 * count as f64 / self.results.sampled.max(1) as f64;
+        let mut generated: Vec<_> =
+            self.results.features.iter().map(|(name, &count)| (name.as_str(), share(count))).collect();
+        generated.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let never_generated = generated.extract_if(.., |(_, share)| *share == 0.0).map(|(name, _)| name).collect();
+        let page = Page {
+            report: self,
+            groups: groups.collect(),
+            curve,
+            generated,
+            never_generated,
+            refusals: self.refusals(),
+            regions: self.regions().collect(),
+        };
+        Ok(page.render()?)
+    }
+}

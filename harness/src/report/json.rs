@@ -1,0 +1,65 @@
+//! The report for programs to read. `docs/formats.md` lists its keys.
+
+use serde_json::{Value, json};
+
+use super::{Entry, Report};
+
+impl Entry<'_> {
+    /// The finding, whose program is at `reproducer`.
+    pub fn json(&self, reproducer: &str) -> Value {
+        let (finding, trail, known) = (self.finding, &self.finding.signature.trail, self.explanation);
+        json!({
+            "id": self.id, "title": finding.title, "oracle": trail.oracle, "target": trail.target, "mode": trail.mode,
+            "blame": trail.blame, "count": finding.count, "reproducer": reproducer, "inputs": finding.inputs,
+            "source": finding.exemplar.source, "statements": finding.exemplar.statements, "runs": finding.exemplar.runs,
+            "flaky": finding.signature.needs == [crate::triage::FLAKY] || known.is_some_and(|known| !known.repeats),
+            "routes": known.map(|known| &known.routes),
+            "violations": known.map(|known| &known.violations),
+            "expected": known.map(|known| &known.expected),
+            "actual": known.map(|known| &known.actual),
+            "first_wrong": known.and_then(|known| known.first_wrong.as_ref()),
+            "command": known.map(|known| known.command_line(reproducer)),
+        })
+    }
+}
+
+impl Report<'_> {
+    /// One JSON object.
+    pub fn json(&self) -> String {
+        let (results, record) = (&self.results, self.record);
+        let (counted, incidental): (Vec<_>, Vec<_>) =
+            self.entries().into_iter().partition(|entry| entry.finding.count > 0);
+        let list = |entries: Vec<Entry>| {
+            entries
+                .iter()
+                .map(|entry| entry.json(&self.dir.join(entry.reproducer()).to_string_lossy()))
+                .collect::<Value>()
+        };
+        let refusals = self
+            .refusals()
+            .into_iter()
+            .map(|(reason, r)| json!({"reason": reason, "count": r.count, "example": r.example}));
+        let changes = record.changes.as_ref().map(|changes| {
+            json!({"new": changes.new, "open": changes.open.keys().collect::<Vec<_>>(), "gone": changes.gone.keys().collect::<Vec<_>>()})
+        });
+        let regions = self.regions().map(|(pattern, [reserved, param, local])| json!({"pattern": pattern, "reserved": reserved, "param": param, "local": local}));
+        let report = json!({
+            "format": crate::FORMAT, "target": record.target, "finished": record.finished,
+            "seed": record.shards.first().map(|(plan, _)| plan.seed),
+            "programs": results.programs, "compared": results.compared, "refused": results.refused(), "failing": results.failing,
+            "inconclusive": results.inconclusive.values().sum::<u64>(), "seconds": (record.seconds * 1e3).round() / 1e3,
+            "median_statements": results.statements.median(), "median_iterations": results.iterations.median(),
+            "findings": list(counted), "incidental": list(incidental), "refusals": refusals.collect::<Value>(),
+            "changes": changes, "notes": self.remarks(), "unreadable": results.unreadable,
+            "phi_distribution": results.observed.phis, "regions": regions.collect::<Value>(),
+        });
+        format!("{report:#}\n")
+    }
+
+    /// The rows of the region matrix that have any ids.
+    pub(super) fn regions(&self) -> impl Iterator<Item = (&'static str, [u64; 3])> {
+        let patterns =
+            <hakofuzz_lowering::Pattern as strum::VariantArray>::VARIANTS.iter().map(|&pattern| pattern.into());
+        patterns.zip(self.results.observed.regions).filter(|(_, row)| *row != [0; 3])
+    }
+}

@@ -1,0 +1,42 @@
+//! JUnit XML: a failed test for each finding, an error for each unreadable file, and one test for the run itself.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+
+use super::{Report, printable};
+
+impl Report<'_> {
+    /// One XML document.
+    pub fn junit(&self) -> Result<String> {
+        let problem = |kind, message: &str, description: &str| {
+            let mut status = TestCaseStatus::non_success(kind);
+            status.set_message(printable(message)).set_description(printable(description));
+            status
+        };
+        let status = match self.results.compared {
+            0 => problem(NonSuccessKind::Error, "no program was compared", &self.totals()),
+            _ => TestCaseStatus::success(),
+        };
+        let mut whole = TestCase::new("programs were compared", status);
+        whole
+            .set_time(Duration::try_from_secs_f64(self.record.seconds).unwrap_or_default())
+            .set_system_out(self.totals());
+
+        let findings = self.entries().into_iter().map(|entry| {
+            let account = entry.markdown(1, &self.dir.join(entry.reproducer()).to_string_lossy());
+            let mut case = TestCase::new(entry.id, problem(NonSuccessKind::Failure, &entry.finding.title, &account));
+            case.set_classname(format!("hakofuzz.{}", entry.finding.signature.trail.blame));
+            case
+        });
+        let unreadable = self
+            .results
+            .unreadable
+            .iter()
+            .map(|message| TestCase::new("unreadable file", problem(NonSuccessKind::Error, "bad input", message)));
+        let mut suite = TestSuite::new(printable(&self.subject()));
+        suite.add_test_case(whole).add_test_cases(findings).add_test_cases(unreadable);
+        Ok(quick_junit::Report::new("hakofuzz").add_test_suite(suite).to_string()?)
+    }
+}

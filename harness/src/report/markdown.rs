@@ -1,0 +1,105 @@
+//! Markdown, to paste into an issue or a job summary.
+
+use std::fmt::Write;
+
+use super::{Entry, Report, printable};
+
+/// A fenced block, whose fence is longer than any run of backticks inside it.
+fn fenced(language: &str, text: &str) -> String {
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest.max(2) + 1);
+    format!("{fence}{language}\n{}\n{fence}\n\n", printable(text.trim_end()))
+}
+
+/// Text for one line or table cell, in which nothing is markup except simple code spans.
+fn inline(text: &str) -> String {
+    let pieces: Vec<_> = text.split('`').collect();
+    let escaped = pieces.iter().enumerate().map(|(index, piece)| {
+        let is_code =
+            index % 2 == 1 && index + 1 < pieces.len() && !piece.is_empty() && !piece.contains(['<', '\n', '\\']);
+        let special = if is_code { "|" } else { "\\*_[]<>|&!#~$@" };
+        let plain: String = printable(piece)
+            .chars()
+            .flat_map(|c| special.contains(c).then_some('\\').into_iter().chain([if c == '\n' { ' ' } else { c }]))
+            .collect();
+        if is_code { format!("`{plain}`") } else { plain }
+    });
+    escaped.collect()
+}
+
+impl Entry<'_> {
+    /// The whole account, under a heading of this level. `path` is where its program is saved.
+    pub fn markdown(&self, level: usize, path: &str) -> String {
+        let (finding, trail) = (self.finding, &self.finding.signature.trail);
+        let mut text = format!("{} {}\n\n", "#".repeat(level), inline(&finding.title));
+        _ = write!(
+            text,
+            "`{}`: {}. Blame: {}. Oracle: {}. Target: {}.",
+            self.id,
+            self.frequency(),
+            trail.blame,
+            trail.oracle,
+            inline(&trail.target)
+        );
+        if let Some(known) = self.explanation.filter(|known| !known.routes.is_empty()) {
+            _ = write!(text, " Route: {}.", inline(&known.routes.join(", ")));
+        }
+        text += "\n\n";
+        text += &fenced("hako", &finding.exemplar.source);
+        let Some(known) = self.explanation else { return text };
+        if !known.repeats {
+            return text + "Flaky: this program did not fail when it was run again.\n";
+        }
+        if known.expected != known.actual {
+            text += &fenced("diff", &known.diff());
+        }
+        known.violations.iter().chain(&known.first_wrong).for_each(|line| _ = writeln!(text, "- {}", inline(line)));
+        text += "\n";
+        text.extend(known.excerpt.as_ref().map(|excerpt| fenced("", excerpt)));
+        if let Some(passing) = &known.passing {
+            let change = hakofuzz_oracles::output::diff(&known.source, passing);
+            text += "With this change it passes:\n\n";
+            text += &fenced("diff", change.split_once("@@\n").map_or(&change, |(_, hunks)| hunks));
+        }
+        text.extend((!known.command.is_empty()).then(|| fenced("sh", &known.command_line(path))));
+        text.trim_end().to_owned() + "\n"
+    }
+}
+
+impl Report<'_> {
+    /// The totals, a table of findings, and each finding's account.
+    pub fn markdown(&self) -> String {
+        let entries = self.entries();
+        let mut text = format!(
+            "# hakofuzz {}\n\n{}\n\n{}.\n\n",
+            inline(&self.record.command),
+            inline(&self.subject()),
+            self.totals()
+        );
+        self.remarks().iter().for_each(|remark| _ = writeln!(text, "{}\n", inline(remark)));
+        if !entries.is_empty() {
+            text += "| Programs | Id | Finding |\n|--:|---|---|\n";
+            for Entry { id, finding, is_new, .. } in &entries {
+                _ = writeln!(
+                    text,
+                    "| {} | `{id}` | {}{} |",
+                    finding.count,
+                    if *is_new { "**New:** " } else { "" },
+                    inline(&finding.title)
+                );
+            }
+            text += "\n";
+        }
+        if !self.results.refusals.is_empty() {
+            text += "| Refused | Reason |\n|--:|---|\n";
+            self.refusals()
+                .iter()
+                .for_each(|(reason, refusal)| _ = writeln!(text, "| {} | {} |", refusal.count, inline(reason)));
+            text += "\n";
+        }
+        entries
+            .iter()
+            .for_each(|entry| _ = writeln!(text, "{}", entry.markdown(2, &entry.reproducer().to_string_lossy())));
+        text.trim_end().to_owned() + "\n"
+    }
+}
