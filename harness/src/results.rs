@@ -94,7 +94,7 @@ impl Finding {
         self.count += other.count;
         self.found_after = self.found_after.min(other.found_after);
         if other.exemplar < self.exemplar {
-            (self.exemplar, self.title) = (other.exemplar, other.title);
+            (self.exemplar, self.signature) = (other.exemplar, other.signature);
         }
         self.examples.extend(other.examples);
         while self.examples.len() > Self::EXAMPLES {

@@ -85,7 +85,7 @@ pub struct Failure {
     pub others: Vec<Violation>,
     /// What tells this failure from others of its rule, such as an error message without its numbers.
     pub detail: Option<String>,
-    /// The distinct routes of the program's loops, sorted.
+    /// The generic routes that the program's loops take, sorted.
     pub routes: Vec<String>,
     /// The wrong behaviour of the stage at fault. None if only a static rule is broken.
     pub wrong: Option<Run>,

@@ -61,7 +61,7 @@ impl Args {
         };
         let reduced = Reducer { sessions: &mut sessions, memo: &Memo::default(), budget: self.budget.budget }
             .reduce(&case, &failure)?;
-        let finding = Finding { count: 1, ..Finding::of_reduced(&reduced, &case, &failure, 0.0) };
+        let finding = Finding { count: 1, ..Finding::of_reduced(&mut *sessions[0], &reduced, &case, &failure, 0.0)? };
         let source = &finding.exemplar.source;
         let explanation = interrupt::absorb(Explanation::of(&mut *sessions[0], source, false))?;
         let entry =

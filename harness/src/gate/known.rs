@@ -280,7 +280,11 @@ impl Session for (&Excusing<'_>, Box<dyn Session + '_>) {
         self.1.command(failure)
     }
 
-    fn route_names(&mut self, case: &Case, failure: &Failure) -> Result<Vec<String>> {
-        self.1.route_names(case, failure)
+    fn routes(&mut self, case: &Case, failure: &Failure) -> Result<Vec<String>> {
+        self.1.routes(case, failure)
+    }
+
+    fn planner_rules(&mut self, case: &Case, failure: &Failure) -> Result<Vec<String>> {
+        self.1.planner_rules(case, failure)
     }
 }

@@ -150,7 +150,11 @@ impl Session for Pair<'_> {
         self.head.command(failure)
     }
 
-    fn route_names(&mut self, case: &Case, failure: &Failure) -> Result<Vec<String>> {
-        self.head.route_names(case, failure)
+    fn routes(&mut self, case: &Case, failure: &Failure) -> Result<Vec<String>> {
+        self.head.routes(case, failure)
+    }
+
+    fn planner_rules(&mut self, case: &Case, failure: &Failure) -> Result<Vec<String>> {
+        self.head.planner_rules(case, failure)
     }
 }

@@ -88,7 +88,7 @@ impl Builder<'_, '_> {
     /// Declares the counter and whatever its bound and step need.
     fn range(&mut self) -> Range {
         let odd = self.swarm.odd_loops;
-        let most = if self.at.loops == 0 { 11 } else { 4 };
+        let most = if self.at.loops == 0 { 15 } else { 4 };
         let trips = if self.dice.chance(6) { 0 } else { self.dice.between(most / 3, most) };
         let down = odd && self.dice.chance(20);
         let low = if odd && self.dice.chance(25) { self.dice.between(1, 2) } else { 0 };

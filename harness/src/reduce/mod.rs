@@ -26,8 +26,8 @@ use profile::Profile;
 use size::Size;
 
 use crate::target::Session;
-use crate::triage::Trail;
-use crate::{Case, Failure, Verdict, interrupt};
+use crate::triage::{Mechanisms, Trail};
+use crate::{Case, Failure, Run, Verdict, interrupt};
 
 type Edit = Box<dyn Fn(&mut Program)>;
 type Pass = fn(&Program, &Profile) -> Vec<Edit>;
@@ -49,8 +49,8 @@ const PASSES: [Pass; 9] = [
 /// The compiler runs that one reduction may take, unless the user says otherwise.
 pub const DEFAULT_BUDGET: usize = 1_000;
 
-/// The trail of a failing program, and whether the failure shows when it is run.
-type Seen = Option<(Trail, bool)>;
+/// The undiagnosed trail of a failing program, and its wrong run if the failure shows in one.
+type Seen = Option<(Trail, Option<Run>)>;
 
 /// The verdicts on small programs that were tested before. Reductions of one bug end in the same programs, so
 /// sharing this saves runs; it never changes a result.
@@ -112,7 +112,7 @@ impl Reducer<'_, '_> {
         // The quick test looks at one stage only. In the rare case that the whole disagrees, test the whole.
         let Some(verdict) = interrupt::absorb(self.sessions[0].examine(&reduced.case))? else { return Ok(reduced) };
         let holds = |whole: &Failure| {
-            Trail::of(&reduced.case, whole) == reduced.trail && (whole.is_visible() || !failure.is_visible())
+            Trail::undiagnosed(whole).is_akin_to(&reduced.trail) && (whole.is_visible() || !failure.is_visible())
         };
         if verdict.failure().as_ref().is_some_and(holds) {
             return Ok(reduced);
@@ -131,8 +131,17 @@ impl Reducer<'_, '_> {
             interrupted: false,
             strays: Vec::new(),
         };
-        let mut search =
-            Search { reducer: self, like, quick, original: case, size: Size::of(&case.program), best, renames: false };
+        let mut search = Search {
+            reducer: self,
+            like,
+            quick,
+            original: case,
+            size: Size::of(&case.program),
+            best,
+            renames: false,
+            focused: true,
+            wrong: like.wrong.clone(),
+        };
         search.best.interrupted = interrupt::absorb(search.rounds())?.is_none();
         Ok(search.best)
     }
@@ -157,6 +166,10 @@ struct Search<'a, 'r, 's> {
     size: Size,
     /// Whether the failure survives standard names, which then every candidate gets.
     renames: bool,
+    /// Whether candidates are picked for the most specific mechanism alone, which rules out the most.
+    focused: bool,
+    /// The wrong run of the best program.
+    wrong: Option<Run>,
 }
 
 impl Search<'_, '_, '_> {
@@ -165,7 +178,29 @@ impl Search<'_, '_, '_> {
             self.best.depends_on_layout = self.original.written.is_some();
             return Ok(());
         }
-        let mut idle = 0;
+        self.exhaust()?;
+        if std::mem::take(&mut self.focused) && self.best.trail.mechanisms.iter().nth(1).is_some() {
+            self.exhaust()?;
+        }
+        // A second reduction would start from every mechanism that fits the result, so this one ends with them.
+        let proven = self.best.trail.mechanisms;
+        loop {
+            let fitting = self.best.trail.clone().diagnosed(&self.best.case, self.wrong.as_ref(), Mechanisms::ALL);
+            let is_settled = fitting == self.best.trail;
+            self.best.trail = fitting;
+            if is_settled || !self.exhaust()? {
+                break;
+            }
+        }
+        self.best.trail.mechanisms = Some(proven.and(self.best.trail.mechanisms))
+            .filter(|both| !both.is_empty())
+            .unwrap_or(self.best.trail.mechanisms);
+        Ok(())
+    }
+
+    /// Runs the passes until none makes progress, and says whether any did.
+    fn exhaust(&mut self) -> Result<bool> {
+        let (before, mut idle) = (self.size.clone(), 0);
         for pass in PASSES.iter().cycle() {
             idle = if self.pass(*pass)? { 0 } else { idle + 1 };
             if self.best.runs >= self.reducer.budget
@@ -175,7 +210,7 @@ impl Search<'_, '_, '_> {
             }
             idle %= PASSES.len();
         }
-        Ok(())
+        Ok(self.size != before)
     }
 
     /// Tries the program as the printer writes it, with standard names or with its own.
@@ -210,15 +245,15 @@ impl Search<'_, '_, '_> {
     /// Applies edits from `from` on, until `width` of them have been taken.
     fn propose(&self, tree: &Program, edits: &[Edit], from: usize, width: usize) -> Result<Option<Candidate>> {
         let mut best: Option<Candidate> = None;
+        let suspects: Mechanisms =
+            self.best.trail.mechanisms.iter().take(if self.focused { 1 } else { usize::MAX }).collect();
         for (index, edit) in edits.iter().enumerate().skip(from) {
             interrupt::check()?;
             let (base, size, taken) =
                 best.as_ref().map_or((tree, &self.size, 0), |best| (&best.tree, &best.size, best.edits));
             let mut edited = base.clone();
             edit(&mut edited);
-            let affected = |candidate: &Candidate| {
-                self.best.trail.mechanism.is_none_or(|mechanism| mechanism.could_affect(&candidate.case))
-            };
+            let affected = |candidate: &Candidate| suspects.is_empty() || suspects.could_affect(&candidate.case);
             if let Some(candidate) =
                 (edited != *base).then(|| self.admit(edited)).flatten().filter(|new| new.size < *size && affected(new))
             {
@@ -235,7 +270,7 @@ impl Search<'_, '_, '_> {
     fn pass(&mut self, pass: Pass) -> Result<bool> {
         let mut tree = self.best.case.program.clone();
         let edits = pass(&tree, &Profile::of(&self.best.case));
-        let (mut from, mut width, mut progress) = (0, if self.best.trail.mechanism.is_some() { 8 } else { 2 }, false);
+        let (mut from, mut width, mut progress) = (0, if self.best.trail.mechanisms.is_empty() { 2 } else { 8 }, false);
         while self.best.runs < self.reducer.budget {
             // The candidates that would come next if each one failed.
             let mut candidates = Vec::new();
@@ -271,10 +306,8 @@ impl Search<'_, '_, '_> {
             memo.get_or(xxhash_rust::xxh3::xxh3_128(format!("{context}\n{}", case.source()).as_bytes()), || {
                 let verdict = if quick { session.retest(case, like)? } else { session.examine(case)? };
                 let Verdict::Failed(failure) = verdict else { return Ok(None) };
-                Ok(Some((
-                    Trail::of(case, &failure),
-                    failure.wrong.is_some() && (like.needs_no_optimize || !failure.needs_no_optimize),
-                )))
+                let shows = like.needs_no_optimize || !failure.needs_no_optimize;
+                Ok(Some((Trail::undiagnosed(&failure), failure.wrong.filter(|_| shows))))
             })
         };
         let cases: Vec<_> = candidates.iter().map(|candidate| &candidate.case).collect();
@@ -287,14 +320,21 @@ impl Search<'_, '_, '_> {
                 break;
             }
             self.best.runs += 1;
-            let Some((trail, visible)) = seen else { continue };
-            if self.best.trail.leads_to(&trail) {
-                if visible || like.wrong.is_none() {
-                    (self.best.case, self.best.trail, self.size) = (candidate.case, trail, candidate.size);
-                    return Ok(Some((candidate.tree, candidate.edits, candidate.next)));
+            let Some((trail, wrong)) = seen.filter(|(_, wrong)| wrong.is_some() || like.wrong.is_none()) else {
+                continue;
+            };
+            if !self.best.trail.leads_to(&trail) {
+                if wrong.is_some() && self.best.strays.iter().all(|(_, known)| *known != trail) {
+                    self.best.strays.push((candidate.case, trail));
                 }
-            } else if visible && self.best.strays.iter().all(|(_, known)| *known != trail) {
-                self.best.strays.push((candidate.case, trail));
+                continue;
+            }
+            let suspects = Some(self.best.trail.mechanisms).filter(|known| !known.is_empty());
+            let trail = trail.diagnosed(&candidate.case, wrong.as_ref(), suspects.unwrap_or(Mechanisms::ALL));
+            if suspects.is_none() || !trail.mechanisms.is_empty() {
+                (self.best.case, self.best.trail, self.size, self.wrong) =
+                    (candidate.case, trail, candidate.size, wrong);
+                return Ok(Some((candidate.tree, candidate.edits, candidate.next)));
             }
         }
         Ok(None)

@@ -84,11 +84,21 @@ fn expr_weight(expr: Expr) -> usize {
 }
 
 /// Whether Hakorune, for which a line break is plain white space, reads the printed program as the language
-/// reference does. Otherwise a reduction could slide to that known difference.
+/// reference does, so that a reduction cannot slide to that known difference; and whether it is free of nonsense
+/// such as `(0).length()` in code that never runs.
 pub(super) fn is_plainly_written(program: &Program) -> bool {
-    shape::sites(program).iter().all(|site| match program[site.stmt] {
-        Stmt::Expr(expr) => site.index == 0 || !program.show_expr(expr).to_string().starts_with(['(', '[', '-']),
-        Stmt::Return(None) => site.index + 1 == program.block(site.block).len(),
-        _ => true,
-    })
+    let mut sensible = true;
+    program.walk_exprs(&mut |expr| {
+        if let Expr::Builtin(builtin, args) = program[expr] {
+            let is_number =
+                matches!(program[program[args][0]], Expr::Literal(Value::Int(_) | Value::Bool(_) | Value::Null));
+            sensible &= !is_number || builtin == Builtin::ToString;
+        }
+    });
+    sensible
+        && shape::sites(program).iter().all(|site| match program[site.stmt] {
+            Stmt::Expr(expr) => site.index == 0 || !program.show_expr(expr).to_string().starts_with(['(', '[', '-']),
+            Stmt::Return(None) => site.index + 1 == program.block(site.block).len(),
+            _ => true,
+        })
 }

@@ -12,7 +12,7 @@ impl Entry<'_> {
             "id": self.id, "title": finding.title, "oracle": trail.oracle, "target": trail.target, "mode": trail.mode,
             "blame": trail.blame, "count": finding.count, "reproducer": reproducer, "inputs": finding.inputs,
             "source": finding.exemplar.source, "statements": finding.exemplar.statements, "runs": finding.exemplar.runs,
-            "flaky": finding.signature.needs == [crate::triage::FLAKY] || known.is_some_and(|known| !known.repeats),
+            "flaky": finding.signature.flaky || known.is_some_and(|known| !known.repeats),
             "routes": known.map(|known| &known.routes),
             "violations": known.map(|known| &known.violations),
             "expected": known.map(|known| &known.expected),

@@ -5,6 +5,11 @@ use hakofuzz_ir::mir::{Function, Module};
 use hakofuzz_ir::{BlockId, PhiInput};
 use hakofuzz_oracles::Violation;
 
+pub(super) const SWAPPED: &str = "The inputs of a PHI are swapped";
+/// Whether a value is defined nowhere or on another path, and whether a PHI or an operator uses it, depends on the
+/// program more than on the bug.
+pub(super) const UNDEFINED: &str = "A value is used where it is not defined";
+
 /// The defect in a few words, which serve as the title of a finding.
 pub(super) fn describe(violation: &Violation, mir: &Module) -> Option<String> {
     let place = violation.place?;
@@ -22,12 +27,9 @@ pub(super) fn describe(violation: &Violation, mir: &Module) -> Option<String> {
         "a merge"
     };
     Some(match violation.rule {
-        "never-defined" => "A value is used and never defined".to_owned(),
-        "use-not-dominated" => "A value is used on a path that does not define it".to_owned(),
-        "phi-input-not-dominated" if is_swapped(function, &cfg, place.block) => {
-            "The inputs of a PHI are swapped".to_owned()
-        }
-        "phi-input-not-dominated" => format!("A PHI at {part} takes a value that its edge does not have"),
+        "phi-input-not-dominated" if is_swapped(function, &cfg, place.block) => SWAPPED.to_owned(),
+        "never-defined" | "use-not-dominated" | "phi-input-not-dominated" => UNDEFINED.to_owned(),
+        "no-terminator" => "Control runs off the end of a block".to_owned(),
         "phi-input-missing" => format!("A PHI at {part} has no input for one of its edges"),
         "phi-input-without-edge" => format!("A PHI at {part} has an input for an edge that does not exist"),
         _ => return None,

@@ -8,7 +8,7 @@ use hakofuzz_ir::{BlockId, FunctionId};
 use hakofuzz_oracles::{Place, output};
 use serde::{Deserialize, Serialize};
 
-use super::first_wrong;
+use super::{Mechanisms, Trail, first_wrong};
 use crate::target::hakorune::SEQUENTIAL_PHIS;
 use crate::target::{Depth, Observations, Session};
 use crate::{Case, Failure, Verdict, reduce};
@@ -109,12 +109,12 @@ impl Explanation {
             violations.iter().take(MAX_VIOLATIONS).map(|(oracle, _, message)| format!("{oracle}: {message}")).collect();
         explanation.repeats = true;
         explanation.command = session.command(&failure);
-        explanation.routes = failure.routes.clone();
+        explanation.routes = session.routes(&case, &failure)?;
         if let Some(mir) = &failure.mir {
             explanation.locate(&case, &failure, mir);
         }
         if thorough {
-            explanation.routes.extend(session.route_names(&case, &failure)?);
+            explanation.routes.extend(session.planner_rules(&case, &failure)?);
             explanation.passing = passing_neighbour(session, &case, &failure)?;
         }
         Ok(explanation)
@@ -177,10 +177,9 @@ fn passing_neighbour(session: &mut dyn Session, case: &Case, failure: &Failure) 
     if case.program.statement_count() > 100 {
         return Ok(None);
     }
-    let mechanism = super::Trail::of(case, failure).mechanism;
-    let (telling, others): (Vec<_>, Vec<_>) = reduce::neighbours(case)
-        .into_iter()
-        .partition(|near| mechanism.is_some_and(|mechanism| mechanism.could_affect(near)));
+    let suspect: Mechanisms = Trail::of(case, failure).mechanisms.first().into_iter().collect();
+    let (telling, others): (Vec<_>, Vec<_>) =
+        reduce::neighbours(case).into_iter().partition(|near| suspect.could_affect(near));
     let depth = if failure.is_visible() { Depth::Quick } else { Depth::Full };
     for near in telling.iter().take(MAX_NEIGHBOURS / 2).chain(others.iter().take(2 * MAX_NEIGHBOURS)) {
         let agrees = |verdict| matches!(verdict, Verdict::Agreed(_));

@@ -1,103 +1,201 @@
 //! What makes two failures the same bug.
+//!
+//! One cause shows in many ways: as a wrong value or an undefined one, and in programs that keep some construct
+//! only to stay on a route. So a finding's key keeps the most telling trait of its reduced program and little else.
+//! In order, that is: a construct that a rewrite of equal meaning could not remove (shadowing, `!`); a mechanism
+//! that lies in an expression or an `if`, on any route; a mechanism that lies in a loop, with its route; and last
+//! the route and the kind of symptom, with the exits and rare constructs that the program could not lose.
 
+use hakofuzz_lang::Stmt;
 use hakofuzz_oracles::Oracle;
 use serde::{Deserialize, Serialize};
 
-use super::{Mechanism, defect};
-use crate::features::Features;
+use super::defect::{SWAPPED, UNDEFINED};
+use super::{Mechanism, Trail};
+use crate::features::{Feature, Features};
 use crate::target::hakorune::SEQUENTIAL_PHIS;
-use crate::{Blame, Case, Failure};
+use crate::{Blame, Case, shape};
 
-/// The traits of a failure that reduction holds on to. They say nothing of a program's size or wording.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Trail {
-    /// The target.
-    pub target: String,
-    /// The mode, where it bears on the stage at fault.
-    pub mode: Option<String>,
-    /// The oracle that leads.
-    pub oracle: Oracle,
-    /// The stage at fault.
-    pub blame: Blame,
-    /// The broken rule or the error, for all but wrong values.
-    pub defect: Option<String>,
-    /// How the values go wrong, if a small change of meaning explains it.
-    pub mechanism: Option<Mechanism>,
-    /// The route families of the loops.
-    pub routes: Vec<String>,
-}
+/// Constructs that a reduced program keeps only if they have to do with the bug, or with nothing but the route.
+const RARE: [Feature; 12] = [
+    Feature::BareBlock,
+    Feature::GroupedAssignment,
+    Feature::Ternary,
+    Feature::LogicValue,
+    Feature::Guard,
+    Feature::While,
+    Feature::BareLoop,
+    Feature::Compound,
+    Feature::Words,
+    Feature::CallInCondition,
+    Feature::And,
+    Feature::Or,
+];
+/// The same outside loops, where there is no route to stay on.
+const DATA: [Feature; 7] = [
+    Feature::Arrays,
+    Feature::Substring,
+    Feature::Search,
+    Feature::Null,
+    Feature::Bits,
+    Feature::Division,
+    Feature::Call,
+];
+const EXITS: [Feature; 3] = [Feature::Continue, Feature::Break, Feature::ReturnInLoop];
 
-impl Trail {
-    /// The trail of a failure.
-    pub fn of(case: &Case, failure: &Failure) -> Self {
-        let Failure { target, blame, lead, detail, .. } = failure;
-        let real = target == "hakorune";
-        let defect = match lead.oracle {
-            Oracle::Output | Oracle::Panic | Oracle::Refusal => detail.clone(),
-            _ => {
-                let described = failure.mir.as_ref().filter(|_| real).and_then(|mir| defect::describe(lead, mir));
-                described.or(detail.clone()).or(Some(lead.rule.replace('-', " ")))
-            }
-        };
-        let by_value = lead.oracle == Oracle::Output && defect.is_none();
-        let mechanism = failure.wrong.as_ref().filter(|_| by_value).and_then(|wrong| Mechanism::diagnose(case, wrong));
-        let mode = failure.mode.clone().filter(|mode| match blame {
-            Blame::Lowering | Blame::Optimizer => mode == "strict" || mode == "planner-required",
-            Blame::Vm | Blame::Unknown => defect.as_deref() != Some(SEQUENTIAL_PHIS),
-        });
-        let routes = if real && *blame == Blame::Lowering { failure.routes.clone() } else { Vec::new() };
-        Self { target: target.clone(), mode, oracle: lead.oracle, blame: *blame, defect, mechanism, routes }
-    }
-
-    /// Whether a smaller program with the trail `next` still shows this bug.
-    pub fn leads_to(&self, next: &Self) -> bool {
-        self.is_akin_to(next)
-            && self.mechanism.is_none_or(|_| next.mechanism == self.mechanism)
-            && next.routes.iter().all(|route| self.routes.contains(route))
-    }
-
-    /// Whether two trails differ at most in mechanism and route, as those of one bug may.
-    pub fn is_akin_to(&self, other: &Self) -> bool {
-        Self { mechanism: self.mechanism, routes: self.routes.clone(), ..other.clone() } == *self
-    }
-
-    /// Whether the trail says enough for its repeats to be recognised without reducing them.
-    pub fn is_telling(&self) -> bool {
-        self.mechanism.is_some() || self.defect.is_some()
-    }
-}
-
-/// The identity of a finding: the trail of its reduced program, and the constructs that it could not lose.
+/// The identity of a finding.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Signature {
-    /// The trail.
-    #[serde(flatten)]
+    /// The trail of its smallest program. The target, mode and blame are part of the identity.
     pub trail: Trail,
-    /// The constructs.
+    /// What goes wrong, in the language's terms.
+    pub what: String,
+    /// The constructs that it takes.
     pub needs: Vec<String>,
+    /// The route of the loop, where the bug is one of that route.
+    pub route: Option<String>,
+    /// Whether the failure did not repeat.
+    pub flaky: bool,
+}
+
+fn names(features: impl IntoIterator<Item = Feature>) -> Vec<String> {
+    let name = |feature| if matches!(feature, Feature::And | Feature::Or) { "`&&` or `||`" } else { feature.into() };
+    features.into_iter().map(|feature| name(feature).to_owned()).collect()
+}
+
+/// The symptom, for a failure that nothing more telling explains.
+fn symptom(trail: &Trail) -> String {
+    match (trail.oracle, trail.defect.as_deref(), trail.mechanisms.first()) {
+        (_, Some(SEQUENTIAL_PHIS), _) => {
+            "A variable copied from another in a loop gets that one's next value: PHIs are assigned in turn".to_owned()
+        }
+        (Oracle::Panic, place, _) => {
+            format!("The compiler panics{}", place.map(|place| format!(" in {place}")).unwrap_or_default())
+        }
+        (Oracle::Refusal, reason, _) => format!("Newly refused: {}", reason.unwrap_or_default()),
+        (Oracle::Output, Some(error), _) => format!("The run stops with \"{error}\""),
+        (Oracle::Ssa, Some(defect), _) if defect.starts_with(char::is_uppercase) => defect.to_owned(),
+        (oracle, Some(rule), _) => format!("The {oracle} oracle objects: {rule}"),
+        (_, None, Some(mechanism)) => mechanism.to_string(),
+        (_, None, None) => "Wrong output".to_owned(),
+    }
+}
+
+/// Whether the shadowing local of a reduced program stands directly in a loop body.
+fn shadows_in_a_body(case: &Case) -> bool {
+    let (program, sites) = (&case.program, shape::sites(&case.program));
+    sites.iter().filter(|site| site.parent.is_some() && site.parent == site.in_loop).any(|site| {
+        matches!(program[site.stmt], Stmt::Local(var, _)
+            if shape::in_scope(program, &sites, site).iter().any(|&outer| program.name(outer) == program.name(var)))
+    })
 }
 
 impl Signature {
-    /// The signature of a reduced program.
-    pub fn of(case: &Case, trail: Trail) -> Self {
-        let needs = Features::of(&case.program).iter().map(|feature| <&str>::from(feature).to_owned()).collect();
-        Self { trail, needs }
+    /// The signature of a reduced program, whose first loop takes `route`.
+    pub fn of(case: &Case, trail: Trail, route: Option<String>) -> Self {
+        use Mechanism::*;
+        let features = Features::of(&case.program);
+        let among = |wanted: &[Feature]| names(wanted.iter().copied().filter(|&feature| features.has(feature)));
+        let plain = Self::unreduced(trail.clone(), None);
+        let about = |what: &str| Self { what: what.to_owned(), ..plain.clone() };
+        let (mechanism, defect) = (trail.mechanisms.first(), trail.defect.as_deref());
+        // A built-in oracle's rule, a panic's place and a refusal's reason each name the bug by themselves.
+        let by_values = trail.oracle == Oracle::Output || (trail.oracle == Oracle::Ssa && trail.target == "hakorune");
+        if !by_values || defect == Some(SEQUENTIAL_PHIS) {
+            return plain;
+        }
+        if trail.blame != Blame::Lowering && trail.blame != Blame::Unknown {
+            let what = if trail.oracle == Oracle::Ssa { &plain.what } else { "Right MIR gives a wrong run" };
+            return Self {
+                needs: among(&DATA),
+                ..about(if trail.blame == Blame::Vm || trail.oracle == Oracle::Ssa {
+                    what
+                } else {
+                    "Optimising changes the output"
+                })
+            };
+        }
+
+        let generic = route.as_ref().filter(|route| route.starts_with("generic")).cloned();
+        let route = if features.has(Feature::NestedLoop) { route.map(|_| "nested".to_owned()) } else { route };
+        let exits_wrongly = |exit| features.has(exit) && defect == Some(UNDEFINED) && among(&RARE).is_empty();
+        match mechanism {
+            _ if features.has(Feature::Shadowing) && shadows_in_a_body(case) => Self {
+                route: generic,
+                ..about("A local of a loop body is confused with the outer variable of its name")
+            },
+            _ if features.has(Feature::Shadowing) => {
+                about("A local of an `if` arm or block is confused with the outer variable of its name")
+            }
+            Some(EagerLogic) => Self { needs: among(&[Feature::LogicValue]), ..plain },
+            Some(shared) if shared.is_of_any_route() => plain,
+            Some(BreakLosesUpdates | ContinueLosesUpdates | ConditionReadsInitial) => Self { route, ..plain },
+            _ if defect == Some(SWAPPED)
+                || mechanism == Some(BranchInverted)
+                || (features.has(Feature::Not) && features.has(Feature::If)) =>
+            {
+                about("An `if` with `!` in its condition takes the values of the wrong arm")
+            }
+            _ if exits_wrongly(Feature::Continue) => Self { route, ..about(&ContinueLosesUpdates.to_string()) },
+            _ => {
+                let mut needs = among(&RARE);
+                needs.dedup();
+                // A specific route takes one shape, so its exits say nothing new.
+                if needs.is_empty()
+                    && (mechanism.is_none()
+                        || route.as_deref().is_none_or(|route| route.contains('_') || route == "nested"))
+                {
+                    needs = among(&EXITS).into_iter().take(1).collect();
+                }
+                needs.extend(among(&DATA).into_iter().filter(|_| !features.has(Feature::Loop)));
+                Self { needs, route, ..plain }
+            }
+        }
     }
 
-    /// A signature that rests on the trail and at most one remark, for a program that was not reduced.
-    pub fn unreduced(trail: Trail, remark: Option<&str>) -> Self {
-        Self { trail, needs: remark.map(str::to_owned).into_iter().collect() }
+    /// A signature that rests on the trail alone, for a program that was not reduced.
+    pub fn unreduced(trail: Trail, route: Option<String>) -> Self {
+        Self { what: symptom(&trail), needs: Vec::new(), route, flaky: false, trail }
+    }
+
+    /// The signature of a failure that vanishes when its program is printed again.
+    pub fn of_layout(case: &Case, trail: Trail) -> Self {
+        let source = case.source();
+        let needs = match (
+            source.lines().any(|line| line.starts_with("local")),
+            source.lines().any(|line| line.trim() == "return"),
+        ) {
+            (true, _) => vec!["`local` in column 0".to_owned()],
+            (_, true) => vec!["a line break after `return`".to_owned()],
+            _ => Vec::new(),
+        };
+        Self {
+            what: "The failure depends on the layout of the file, and vanishes when it is printed again".to_owned(),
+            needs,
+            ..Self::unreduced(trail, None)
+        }
     }
 
     /// A short name that is the same on every machine and for every seed.
     pub fn id(&self) -> String {
-        let hash = xxhash_rust::xxh3::xxh3_64(&serde_json::to_vec(self).expect("a signature is plain data"));
-        format!("{}-{:08x}", self.trail.blame, hash >> 32)
+        let Trail { target, mode, blame, .. } = &self.trail;
+        let key = serde_json::to_vec(&(target, mode, &self.what, &self.needs, &self.route, self.flaky))
+            .expect("the key is plain data");
+        format!("{blame}-{:08x}", xxhash_rust::xxh3::xxh3_64(&key) >> 32)
     }
 
     /// One line in the language's terms.
     pub fn title(&self) -> String {
-        let Trail { oracle, defect, mechanism, routes, .. } = &self.trail;
-        format!("{oracle} {defect:?} {mechanism:?} {routes:?} {}", self.needs.join(", "))
+        let needs = (!self.needs.is_empty()).then(|| format!(", with {}", self.needs.join(" and ")));
+        let mode = self.trail.mode.iter().map(|mode| format!("{mode} mode"));
+        let remarks: Vec<_> = self.route.iter().map(|route| format!("route {route}")).chain(mode).collect();
+        let remarks = (!remarks.is_empty()).then(|| format!(" ({})", remarks.join(", ")));
+        format!(
+            "{}{}{}{}",
+            if self.flaky { "Flaky: " } else { "" },
+            self.what,
+            needs.unwrap_or_default(),
+            remarks.unwrap_or_default()
+        )
     }
 }

@@ -83,6 +83,11 @@ impl Analysis {
         }
     }
 
+    /// The plan of each outermost loop, in source order.
+    pub fn plans(&self) -> &[LoopPlan] {
+        &self.plans
+    }
+
     #[inline]
     pub(crate) fn summary(&self, stmt: StmtId) -> Summary {
         self.summaries[stmt.as_u32() as usize]

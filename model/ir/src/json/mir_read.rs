@@ -1,7 +1,7 @@
 //! Reads MIR JSON as the Hakorune versions of December 2025 to May 2026 write it.
 
 use hakofuzz_core::{BinOp, Texts, UnOp, Value};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value as Json;
@@ -57,7 +57,7 @@ struct RawBlock {
     instructions: Vec<Json>,
 }
 
-/// Hakorune adds these to every program.
+/// Hakorune adds these to every program that does not define them.
 fn is_generated(name: &str) -> bool {
     name == "condition_fn" || name.ends_with(".equals/1") || name.ends_with(".toString/0")
 }
@@ -68,7 +68,18 @@ pub fn read_mir(text: &str) -> Result<Module, JsonError> {
     if let Some(version) = raw.schema_version.filter(|version| !version.starts_with("1.")) {
         return Err(JsonError::new("schema_version", format!("expected 1.x, found {version:?}")));
     }
-    let kept = || raw.functions.iter().enumerate().filter(|(_, function)| !is_generated(&function.name));
+    let insts = raw.functions.iter().flat_map(|function| &function.blocks).flat_map(|block| &block.instructions);
+    let called: FxHashSet<_> = insts.filter_map(|inst| inst["mir_call"]["callee"]["name"].as_str()).collect();
+    let is_used = |name: &str| {
+        called.contains(name)
+            || name.split(['.', '/']).nth(1).is_some_and(|method| method == "equals" && called.contains(method))
+    };
+    let kept = || {
+        raw.functions
+            .iter()
+            .enumerate()
+            .filter(|(_, function)| !is_generated(&function.name) || is_used(&function.name))
+    };
     let ids: FxHashMap<_, _> = kept().zip(0..).map(|((_, raw), id)| (raw.name.as_str(), FunctionId(id))).collect();
     let entries: FxHashMap<_, _> = raw.cfg.functions.iter().map(|cfg| (cfg.name.as_str(), cfg.entry_block)).collect();
 
