@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 /// Blocks start small, so that a short run still keeps every job and shard busy, and double in size after every
 /// few, since feedback and the recognition of repeats get better as a block goes on.
 const FIRST: u64 = 16;
-const PER_SIZE: u64 = 4;
-const DOUBLINGS: u64 = 7;
+const PER_SIZE: u64 = 2;
+const DOUBLINGS: u64 = 8;
 
 /// The numbers of the generated programs in a block.
 pub(super) fn generated(block: u64) -> Range<u64> {
@@ -87,7 +87,7 @@ mod tests {
         assert!(
             (0..200).all(|block| generated(block).end == generated(block + 1).start && !generated(block).is_empty())
         );
-        assert_eq!(generated(100).count(), 2048);
+        assert_eq!(generated(100).count(), 4096);
     }
 
     #[test]

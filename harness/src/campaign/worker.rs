@@ -17,7 +17,7 @@ use crate::triage::{Report, Triage};
 use crate::{Case, Refusal, Results, Verdict, interrupt};
 
 /// How many programs are judged together: enough for a binary to fill its batches, and few enough to stay in cache.
-const CHUNK: [usize; 2] = [4, 64];
+const CHUNK: [usize; 2] = [4, 128];
 /// One generated program in this many goes before every oracle.
 const FULL_DEPTH_EVERY: u64 = 64;
 

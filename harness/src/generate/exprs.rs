@@ -218,6 +218,13 @@ impl<'a, 'b> Builder<'a, 'b> {
         self.add(expr)
     }
 
+    /// A variable against a variable or a constant.
+    pub fn plain_comparison(&mut self) -> ExprId {
+        let left = self.variable(Type::Int).unwrap_or_else(|| self.atom());
+        let expr = Expr::Binary(self.dice.pick(&BinOp::COMPARISONS), left, self.atom());
+        self.add(expr)
+    }
+
     fn logic(&mut self, depth: u8) -> ExprId {
         let guarded = if self.dice.chance(10) { self.guarded_division() } else { None };
         let expr = match guarded {

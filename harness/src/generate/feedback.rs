@@ -39,6 +39,9 @@ impl Score {
 }
 
 const DRAWS: u64 = 8;
+/// A size in nodes. A larger program costs more to compile and reduce, and is more often refused or stopped by a
+/// common bug, so it is drawn again more often.
+const USUAL_COST: u64 = 85;
 const MAX_FOUND: usize = 12;
 
 /// What one block has learnt.
@@ -71,7 +74,9 @@ impl Feedback {
             let worst = features.chain(self.origins.get(&origin).copied()).map(Score::worth).min().unwrap_or(1000);
             let relative = 1000 * worst / self.overall.worth().max(1);
             let roll = xxhash_rust::xxh3::xxh3_64_with_seed(&(index * DRAWS + variant).to_le_bytes(), seed) % 1000;
-            if roll < relative.pow(4) / 1_000_000_000 + 50 {
+            let cost = (case.program.exprs.len() + case.program.stmts.len() + 10 * case.program.methods.len()) as u64;
+            let thrift = (1000 * USUAL_COST / cost.max(USUAL_COST)).pow(4) / 1_000_000_000;
+            if roll < (relative.pow(4) / 1_000_000_000 + 50).min(1000) * thrift / 1000 {
                 break;
             }
         }

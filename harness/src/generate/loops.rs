@@ -131,7 +131,7 @@ impl Builder<'_, '_> {
     fn test(&mut self, range: Range, goes_on: bool) -> ExprId {
         let op = range.test.negated().filter(|_| !goes_on).unwrap_or(range.test);
         let (counter, bound) = (self.read(range.step.counter), self.add(range.bound));
-        if self.swarm.odd_loops && self.dice.chance(8) {
+        if self.swarm.unusual && self.swarm.odd_loops && self.dice.chance(8) {
             let mirrored = [(BinOp::Lt, BinOp::Gt), (BinOp::Gt, BinOp::Lt), (BinOp::Le, BinOp::Ge)]
                 .iter()
                 .find(|pair| pair.0 == op);
@@ -141,7 +141,7 @@ impl Builder<'_, '_> {
     }
 
     fn header(&mut self, range: Range) -> ExprId {
-        if self.swarm.nots && self.swarm.odd_loops && self.dice.chance(15) {
+        if self.swarm.unusual && self.swarm.nots && self.swarm.odd_loops && self.dice.chance(15) {
             let done = self.test(range, false);
             return self.add(Expr::Unary(UnOp::Not, done));
         }
@@ -149,8 +149,8 @@ impl Builder<'_, '_> {
         if !(self.swarm.logic && self.dice.chance(35)) {
             return test;
         }
-        let extra = self.condition(1);
-        let swapped = self.swarm.odd_loops && self.dice.chance(20);
+        let extra = if self.swarm.unusual { self.condition(1) } else { self.plain_comparison() };
+        let swapped = self.swarm.unusual && self.swarm.odd_loops && self.dice.chance(20);
         self.add(if swapped { Expr::Logic(Logic::And, extra, test) } else { Expr::Logic(Logic::And, test, extra) })
     }
 

@@ -105,7 +105,7 @@ impl Generator {
     fn attempt(&mut self, bytes: &mut Unstructured, origin: Origin, given: &[&Seed], case: &mut Case) -> bool {
         let mut dice = Dice(bytes);
         let swarm = Swarm::roll(&mut dice, self.profile);
-        let in_main = !dice.chance(if self.profile == Profile::Broad { 10 } else { 92 });
+        let in_main = !dice.chance(if self.profile == Profile::Broad { 10 } else { 94 });
         let seed = match origin {
             Origin::Grammar => None,
             Origin::Idiom(index) => Some(&IDIOMS[index]),

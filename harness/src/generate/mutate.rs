@@ -16,6 +16,7 @@ type Mutation<'a, 'b> = fn(&mut Builder<'a, 'b>, Site) -> Option<()>;
 impl<'a, 'b> Builder<'a, 'b> {
     /// Changes the program, which is a copy of `seed`, and may splice in a statement of `donor`.
     pub fn mutate(&mut self, seed: &Seed, donor: &Seed, in_main: bool) -> Option<()> {
+        self.swarm.calls &= self.dice.chance(60);
         if self.swarm.calls {
             let owner = self.program.add_box("Aux", BoxForm::Static);
             self.helper(owner, "show", Self::noisy);
@@ -188,7 +189,9 @@ impl<'a, 'b> Builder<'a, 'b> {
 
     fn widen_condition(&mut self, site: Site) -> Option<()> {
         let (Stmt::If(id, ..) | Stmt::Loop(id, ..)) = self.program[site.stmt] else { return None };
-        let (old, extra) = (self.add(self.program[id]), self.condition(0));
+        let is_free = self.swarm.unusual || matches!(self.program[site.stmt], Stmt::If(..));
+        let (old, extra) =
+            (self.add(self.program[id]), if is_free { self.condition(0) } else { self.plain_comparison() });
         let op = self.dice.pick(&[Logic::And, Logic::And, Logic::Or]);
         self.program[id] = if self.dice.chance(25) { Expr::Logic(op, extra, old) } else { Expr::Logic(op, old, extra) };
         Some(())

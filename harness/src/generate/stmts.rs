@@ -23,7 +23,7 @@ impl<'a, 'b> Builder<'a, 'b> {
             (when(on.ifs && room, if at.depth > 2 { 8 } else { 18 }), |b| Some(b.conditional())),
             (when(on.nesting && room && at.loops < 3, 7), |b| Some(b.some_loop())),
             (when(on.prints, 6), |_| None),
-            (when(on.locals, 6), |b| Some(b.local())),
+            (when(on.locals, if on.unusual || at.depth <= 2 { 6 } else { 1 }), |b| Some(b.local())),
             (when(on.shadows, 6), Self::shadow),
             (when(on.copies, 6), Self::copy),
             (when(on.arrays, 5), Self::store),

@@ -73,6 +73,8 @@ switches! {
     truthiness: 10, 3;
     /// Loop headers and steps beyond `i < n` and `i = i + 1`.
     odd_loops: 45, 30;
+    /// Shapes that Hakorune mostly refuses: `n > i`, `!(i >= n)`, any condition beside the bound, locals in arms.
+    unusual: 100, 22;
     /// Bodies that always exit, and code after an exit.
     dead_ends: 15, 6;
     /// Enough code before the first loop that its PHI ids pass 100, or 1000.

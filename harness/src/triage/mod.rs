@@ -185,7 +185,9 @@ impl<'a> Triage<'a> {
     ) -> Result<Option<String>> {
         let Report { case, failure, seconds, .. } = report;
         let as_it_is = |signature| Finding::new(signature, Exemplar::new(case, case, failure, 0), seconds);
-        let finding = if !sessions[0].repeats(case, failure)? {
+        // Unreduced, a program from a batch is run alone only if it comes to stand for its finding.
+        let is_deferred = failure.batched && self.budget.is_none();
+        let finding = if !is_deferred && !sessions[0].repeats(case, failure)? {
             if failure.batched && !sessions[0].repeats(case, failure)? {
                 return Ok(None);
             }

@@ -62,7 +62,15 @@ impl Reader<'_> {
                 let part = self.step(part, dst);
                 self.builtin(Builtin::Length, &[part])
             }
-            ("nyash.string.substring_concat3_hhhii", &[a, b, c, from, to]) => {
+            ("nyash.string.insert_hsi", &[text, middle, at]) => {
+                let start = self.step(Op::Const(Value::Int(0)), dst);
+                let [left, right] = [&[text, start, at][..], &[text, at]].map(|args| {
+                    let part = self.builtin(Builtin::Substring, args);
+                    self.step(part, dst)
+                });
+                add(self.step(add(left, middle), dst), right)
+            }
+            (_, &[a, b, c, from, to]) if name.starts_with("nyash.string.substring_concat3_") => {
                 let two = self.step(add(a, b), dst);
                 let all = self.step(add(two, c), dst);
                 self.builtin(Builtin::Substring, &[all, from, to])
@@ -70,7 +78,12 @@ impl Reader<'_> {
             _ => {
                 // `me.f()` inside `main` names its box in lower case.
                 let in_main = name.strip_prefix("main.").map(|method| format!("Main.{method}"));
-                let function = self.ids.get(name).or_else(|| self.ids.get(in_main?.as_str()))?;
+                // A bare `f()` may name no box at all.
+                let bare = || {
+                    let ending = format!(".{name}/{}", args.len());
+                    self.ids.iter().filter(|(known, _)| known.ends_with(&ending)).map(|(_, id)| id).min()
+                };
+                let function = self.ids.get(name).or_else(|| self.ids.get(in_main?.as_str())).or_else(bare)?;
                 Op::Call(*function, self.function.lists.add(args.iter().copied()))
             }
         })
