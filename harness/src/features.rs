@@ -1,7 +1,7 @@
 //! The constructs that a program uses. They steer generation, describe a run, and tell findings apart.
 
 use hakofuzz_core::{BinOp, Builtin, UnOp, Value};
-use hakofuzz_lang::{BlockId, Expr, ExprId, IfForm, Logic, LoopForm, Program, Stmt, VarId};
+use hakofuzz_lang::{BlockId, CallForm, Expr, ExprId, IfForm, Logic, LoopForm, Program, Stmt, VarId};
 use rustc_hash::FxHashMap;
 use strum::VariantArray;
 
@@ -75,6 +75,10 @@ pub enum Feature {
     Call,
     #[strum(serialize = "a call in a condition")]
     CallInCondition,
+    #[strum(serialize = "a call that names no box")]
+    BareCall,
+    #[strum(serialize = "`!` as a value")]
+    NotValue,
     #[strum(serialize = "strings")]
     Strings,
     #[strum(serialize = "`substring`")]
@@ -225,7 +229,7 @@ impl Scan<'_> {
         let feature = match expr {
             Expr::Literal(Value::Str(_)) | Expr::Builtin(Builtin::ToString, _) => Some(Feature::Strings),
             Expr::Literal(Value::Null) => Some(Feature::Null),
-            Expr::Unary(UnOp::Not, _) => Some(Feature::Not),
+            Expr::Unary(UnOp::Not, _) => Some(if tested { Feature::Not } else { Feature::NotValue }),
             Expr::Unary(UnOp::Neg, _) => Some(Feature::Negation),
             Expr::Unary(UnOp::BitNot, _) => Some(Feature::Bits),
             Expr::Binary(BinOp::Div | BinOp::Rem, ..) => Some(Feature::Division),
@@ -236,7 +240,10 @@ impl Scan<'_> {
             Expr::Logic(Logic::Or, ..) => Some(Feature::Or),
             Expr::Ternary(..) => Some(Feature::Ternary),
             Expr::Assign(..) => Some(Feature::GroupedAssignment),
-            Expr::Call(..) => Some(Feature::Call),
+            Expr::Call(.., form) => {
+                self.found.add_if(form == CallForm::Bare, Feature::BareCall);
+                Some(Feature::Call)
+            }
             Expr::Builtin(Builtin::Substring, _) => Some(Feature::Substring),
             Expr::Builtin(Builtin::Length | Builtin::Size | Builtin::Len, _) => Some(Feature::Length),
             Expr::Builtin(Builtin::IndexOf | Builtin::LastIndexOf | Builtin::Contains | Builtin::StartsWith, _) => {

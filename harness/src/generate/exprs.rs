@@ -103,6 +103,7 @@ impl<'a, 'b> Builder<'a, 'b> {
             (6, CallForm::Qualified),
             (when(near, 3), CallForm::Me),
             (when(near, 1), CallForm::This),
+            (when(near && self.swarm.spellings, 3), CallForm::Bare),
         ]);
         let arg = self.integer(depth);
         let args = self.program.expr_lists.add([arg]);
@@ -178,9 +179,17 @@ impl<'a, 'b> Builder<'a, 'b> {
     }
 
     fn boolean(&mut self, depth: u8) -> ExprId {
-        match self.dice.weighted([(3, 0), (3, 1), (when(self.swarm.choices, 6), 2)]) {
+        match self.dice.weighted([(3, 0), (3, 1), (when(self.swarm.choices, 6), 2), (when(self.swarm.nots, 3), 3)]) {
             1 if depth > 0 => self.condition(0),
+            2 if depth > 0 && self.dice.chance(20) => {
+                let expr = Expr::Logic(self.dice.pick(&[Logic::And, Logic::Or]), self.atom(), self.condition(0));
+                self.add(expr)
+            }
             2 if depth > 0 => self.logic(1),
+            3 if depth > 0 => {
+                let operand = if self.dice.chance(40) { self.atom() } else { self.condition(0) };
+                self.add(Expr::Unary(UnOp::Not, operand))
+            }
             _ => {
                 let value = self.dice.chance(50);
                 self.add(Expr::Literal(Value::Bool(value)))

@@ -2,8 +2,8 @@
 //!
 //! A mutant need not be valid. It is printed, parsed and run before use, and dropped if any of that fails.
 
-use hakofuzz_core::{BinOp, Type, Value};
-use hakofuzz_lang::{BoxForm, Expr, ExprId, IfForm, Logic, Stmt, StmtId};
+use hakofuzz_core::{BinOp, Builtin, Type, Value};
+use hakofuzz_lang::{BoxForm, CallForm, Expr, ExprId, IfForm, Logic, Stmt, StmtId};
 
 use super::Seed;
 use super::builder::{Builder, Context, NameKind};
@@ -16,7 +16,6 @@ type Mutation<'a, 'b> = fn(&mut Builder<'a, 'b>, Site) -> Option<()>;
 impl<'a, 'b> Builder<'a, 'b> {
     /// Changes the program, which is a copy of `seed`, and may splice in a statement of `donor`.
     pub fn mutate(&mut self, seed: &Seed, donor: &Seed, in_main: bool) -> Option<()> {
-        self.swarm.calls &= self.dice.chance(60);
         if self.swarm.calls {
             let owner = self.program.add_box("Aux", BoxForm::Static);
             self.helper(owner, "show", Self::noisy);
@@ -26,19 +25,21 @@ impl<'a, 'b> Builder<'a, 'b> {
             sites.retain(|site| seed.program.methods.is_valid(site.method));
             let near_loops = |site: &Site| site.in_loop.is_some() || matches!(self.program[site.stmt], Stmt::Loop(..));
             let near: Vec<_> = sites.iter().copied().filter(near_loops).collect();
-            let site = if self.dice.chance(15) { None } else { self.dice.pick_any(&near) }
+            let site = if self.dice.chance(20) { None } else { self.dice.pick_any(&near) }
                 .or_else(|| self.dice.pick_any(&sites))?;
             self.stand_at(seed, &sites, site);
             if self.dice.chance(6) {
                 self.splice_from(donor, site);
                 continue;
             }
-            let mutation = self.dice.weighted::<Mutation<'a, 'b>, 10>([
+            let mutation = self.dice.weighted::<Mutation<'a, 'b>, 12>([
                 (16, Self::insert),
                 (6, Self::add_carrier),
-                (3, |b, site| Some(shape::splice(b.program, site.block, site.index, 1, &[]))),
+                (4, Self::delete),
+                (when(self.swarm.calls, 14), Self::make_noisy),
+                (3, Self::name_a_constant),
                 (6, Self::reorder),
-                (2, |b, site| b.insert_copy(site)),
+                (4, Self::repeat),
                 (14, Self::tweak),
                 (6, Self::regenerate),
                 (4, Self::widen_condition),
@@ -94,9 +95,43 @@ impl<'a, 'b> Builder<'a, 'b> {
         self.put_near(site, &stmts)
     }
 
-    fn insert_copy(&mut self, site: Site) -> Option<()> {
-        (!matches!(self.program[site.stmt], Stmt::Local(..)) && !self.program[site.stmt].is_exit()).then_some(())?;
+    fn delete(&mut self, site: Site) -> Option<()> {
+        shape::splice(self.program, site.block, site.index, 1, &[]);
+        Some(())
+    }
+
+    /// Only a statement without blocks is repeated: both places share it, and it must never end up inside itself.
+    fn repeat(&mut self, site: Site) -> Option<()> {
+        matches!(self.program[site.stmt], Stmt::Assign(..) | Stmt::Compound(..) | Stmt::Print(_) | Stmt::Expr(_))
+            .then_some(())?;
         self.put_near(site, &[site.stmt])
+    }
+
+    /// Passes one or two expressions through a method that prints them, so that their number and order show.
+    fn make_noisy(&mut self, site: Site) -> Option<()> {
+        let (show, exprs) = (*self.tables.helpers.first()?, shape::exprs_of(self.program, site.stmt));
+        for _ in 0..self.dice.between(1, 2) {
+            let id = self
+                .dice
+                .pick_any(&exprs)
+                .filter(|&id| !matches!(self.program[id], Expr::Builtin(Builtin::SetIndex, _)))?;
+            let inner = self.add(self.program[id]);
+            self.program[id] = Expr::Call(show, self.program.expr_lists.add([inner]), CallForm::Qualified);
+        }
+        Some(())
+    }
+
+    /// Moves a literal into a variable of the method. Many routes want one or the other.
+    fn name_a_constant(&mut self, site: Site) -> Option<()> {
+        let mut literals = shape::exprs_of(self.program, site.stmt);
+        literals.retain(|&id| matches!(self.program[id], Expr::Literal(_)));
+        let (id, var) = (self.dice.pick_any(&literals)?, self.fresh(NameKind::Bound));
+        self.program[var].name = self.program.texts.add(self.dice.pick(&["bound", "width", "stride"]));
+        let value = self.add(self.program[id]);
+        self.program[id] = Expr::Var(var);
+        let declare = self.program.stmts.push(Stmt::Local(var, Some(value)));
+        shape::splice(self.program, self.program[site.method].body, 0, 0, &[declare]);
+        Some(())
     }
 
     /// A new variable of the method, which changes here and is printed at the end.
@@ -150,6 +185,10 @@ impl<'a, 'b> Builder<'a, 'b> {
             }
             Expr::Logic(op, a, b) => self.add(Expr::Logic(if op == Logic::And { Logic::Or } else { Logic::And }, a, b)),
             Expr::Unary(_, a) => a,
+            Expr::Call(method, args, _) if self.program[method].owner == self.program[site.method].owner => {
+                let form = self.dice.pick(&[CallForm::Qualified, CallForm::Me, CallForm::This, CallForm::Bare]);
+                self.add(Expr::Call(method, args, form))
+            }
             Expr::Builtin(_, args) => {
                 let arg = self.dice.pick_any(&self.program[args][1..])?;
                 let (old, one) = (self.add(self.program[arg]), self.int(1));
@@ -197,13 +236,18 @@ impl<'a, 'b> Builder<'a, 'b> {
         Some(())
     }
 
-    /// Puts a statement under an `if`, or in a loop of two iterations.
+    /// Puts a statement in a bare block, under an `if`, or in a loop of two iterations.
     fn wrap(&mut self, site: Site) -> Option<()> {
         (!matches!(self.program[site.stmt], Stmt::Local(..))).then_some(())?;
         let in_loop = self.swarm.nesting && self.dice.chance(60);
         let stmts = self.written(|b| {
             if !in_loop {
-                let wrapped = Stmt::If(b.condition(1), b.program.add_block([site.stmt]), None, IfForm::Plain);
+                let inside = b.program.add_block([site.stmt]);
+                let wrapped = if b.dice.chance(30) {
+                    Stmt::Block(inside)
+                } else {
+                    Stmt::If(b.condition(1), inside, None, IfForm::Plain)
+                };
                 return b.push(wrapped);
             }
             let (round, zero) = (b.fresh(NameKind::Counter), b.int(0));

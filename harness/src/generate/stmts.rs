@@ -20,22 +20,28 @@ impl<'a, 'b> Builder<'a, 'b> {
         let room = self.budget > 0 && at.depth < 5;
         let write = self.dice.weighted::<Write<'a, 'b>, 10>([
             (16, Self::assignment),
-            (when(on.ifs && room, if at.depth > 2 { 8 } else { 18 }), |b| Some(b.conditional())),
-            (when(on.nesting && room && at.loops < 3, 7), |b| Some(b.some_loop())),
+            (when(on.ifs && room, if at.depth > 2 { 8 } else { 18 }), |b| b.done(Self::conditional)),
+            (when(on.nesting && room && at.loops < 3, 7), |b| b.done(Self::some_loop)),
             (when(on.prints, 6), |_| None),
-            (when(on.locals, if on.unusual || at.depth <= 2 { 6 } else { 1 }), |b| Some(b.local())),
+            (when(on.locals, if on.unusual || at.depth <= 2 { 6 } else { 1 }), |b| b.done(Self::local)),
             (when(on.shadows, 6), Self::shadow),
             (when(on.copies, 6), Self::copy),
             (when(on.arrays, 5), Self::store),
             (when(on.calls, 2), |b| b.call(1).map(|call| b.push(Stmt::Expr(call)))),
             (when(on.blocks && room, 5), |b| {
                 let block = b.arm(1);
-                Some(b.push(Stmt::Block(block)))
+                b.done(|b| b.push(Stmt::Block(block)))
             }),
         ]);
         if write(self).is_none() {
             self.print();
         }
+    }
+
+    /// Writes a kind of statement that is always possible.
+    fn done(&mut self, write: impl FnOnce(&mut Self)) -> Option<()> {
+        write(self);
+        Some(())
     }
 
     /// A type that the program has switched on.
@@ -130,10 +136,11 @@ impl<'a, 'b> Builder<'a, 'b> {
     }
 
     fn if_chain(&mut self) -> Stmt {
-        if self.swarm.choices && self.dice.chance(10) {
-            if let (Some((guard, division)), Some(var)) = (self.guarded_division(), self.writable(Type::Int)) {
-                return Stmt::If(guard, self.block(|b| b.push(Stmt::Assign(var, division))), None, IfForm::Plain);
-            }
+        if self.swarm.choices
+            && self.dice.chance(10)
+            && let (Some((guard, division)), Some(var)) = (self.guarded_division(), self.writable(Type::Int))
+        {
+            return Stmt::If(guard, self.block(|b| b.push(Stmt::Assign(var, division))), None, IfForm::Plain);
         }
         let (condition, then) = (self.condition(2), self.arm(0));
         if !(self.swarm.elses && self.dice.chance(50)) {

@@ -56,7 +56,7 @@ switches! {
     /// `null`, and variables that change their type.
     nulls: 8, 5;
     /// Calls, most of them with a visible effect.
-    calls: 18, 16;
+    calls: 18, 14;
     /// `(x = e)`.
     grouped: 10, 4;
     /// `+=` and its kin.

@@ -127,6 +127,8 @@ impl Signature {
             _ if features.has(Feature::Shadowing) => {
                 about("A local of an `if` arm or block is confused with the outer variable of its name")
             }
+            _ if features.has(Feature::BareCall) => about("A call that names no box goes wrong"),
+            _ if features.has(Feature::NotValue) => about("`!` as a value gives the wrong result"),
             Some(EagerLogic) => Self { needs: among(&[Feature::LogicValue]), ..plain },
             Some(shared) if shared.is_of_any_route() => plain,
             Some(BreakLosesUpdates | ContinueLosesUpdates | ConditionReadsInitial) => Self { route, ..plain },
@@ -139,6 +141,9 @@ impl Signature {
             _ if exits_wrongly(Feature::Continue) => Self { route, ..about(&ContinueLosesUpdates.to_string()) },
             _ => {
                 let mut needs = among(&RARE);
+                if features.has(Feature::LogicValue) && defect.is_none() {
+                    return about("`&&` or `||` as a value gives the wrong result");
+                }
                 needs.dedup();
                 // A specific route takes one shape, so its exits say nothing new.
                 if needs.is_empty()

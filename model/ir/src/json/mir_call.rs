@@ -78,12 +78,7 @@ impl Reader<'_> {
             _ => {
                 // `me.f()` inside `main` names its box in lower case.
                 let in_main = name.strip_prefix("main.").map(|method| format!("Main.{method}"));
-                // A bare `f()` may name no box at all.
-                let bare = || {
-                    let ending = format!(".{name}/{}", args.len());
-                    self.ids.iter().filter(|(known, _)| known.ends_with(&ending)).map(|(_, id)| id).min()
-                };
-                let function = self.ids.get(name).or_else(|| self.ids.get(in_main?.as_str())).or_else(bare)?;
+                let function = self.ids.get(name).or_else(|| self.ids.get(in_main?.as_str()))?;
                 Op::Call(*function, self.function.lists.add(args.iter().copied()))
             }
         })

@@ -1,0 +1,91 @@
+# On its schedule this fuzzes the built-in lowerings. A compiler's repository calls it with an artifact.
+name: Nightly
+on:
+  schedule:
+    - cron: "17 2 * * *"
+  workflow_dispatch:
+  workflow_call:
+    inputs:
+      hakofuzz:
+        description: The repository of hakofuzz, as OWNER/NAME.
+        type: string
+        required: true
+      artifact:
+        description: An artifact that holds the binary as `hakorune`.
+        type: string
+        required: true
+      time:
+        description: How long each shard runs.
+        type: string
+        default: 1h
+permissions:
+  contents: read
+jobs:
+  fuzz:
+    runs-on: ubuntu-latest
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: [1, 2, 3, 4]
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          repository: ${{ inputs.hakofuzz || github.repository }}
+      - if: inputs.artifact
+        uses: actions/download-artifact@v4
+        with:
+          name: ${{ inputs.artifact }}
+          path: bin
+      - if: inputs.artifact
+        run: chmod +x bin/hakorune
+      - id: previous
+        uses: actions/cache/restore@v4
+        with:
+          path: night
+          key: hakofuzz-night-${{ github.run_id }}
+          restore-keys: hakofuzz-night-
+      - uses: ./
+        with:
+          command: run
+          hakorune: ${{ inputs.artifact && 'bin/hakorune' || '' }}
+          out: shard
+          fail-on-findings: "false"
+          args: |
+            --seed=${{ github.run_id }}
+            --shard=${{ matrix.shard }}/4
+            --time=${{ inputs.time || '1h' }}
+            ${{ steps.previous.outputs.cache-matched-key && '--previous=night' || '' }}
+      - uses: actions/upload-artifact@v4
+        with:
+          name: hakofuzz-shard-${{ matrix.shard }}
+          path: shard
+  report:
+    needs: fuzz
+    if: always()
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          repository: ${{ inputs.hakofuzz || github.repository }}
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: hakofuzz-shard-*
+          path: shards
+      - id: shards
+        run: printf 'dirs<<END\n%s\nEND\n' "$(find shards -mindepth 1 -maxdepth 1)" >> "$GITHUB_OUTPUT"
+      - uses: ./
+        with:
+          command: report
+          args: ${{ steps.shards.outputs.dirs }}
+          out: night
+          fail-on-findings: ${{ !inputs.artifact }}
+      - if: always()
+        uses: actions/cache/save@v4
+        with:
+          path: night
+          key: hakofuzz-night-${{ github.run_id }}
+      - if: always()
+        uses: actions/upload-artifact@v4
+        with:
+          name: hakofuzz-night
+          path: night

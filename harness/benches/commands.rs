@@ -1,0 +1,93 @@
+//! Each command as a user runs it, on inputs of two sizes. With `HAKORUNE` set, also on that binary.
+
+mod inputs;
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Output};
+
+use divan::Bencher;
+use inputs::Growth;
+
+fn hakofuzz(dir: &Path, args: &str) -> Output {
+    let output = Command::new(env!("CARGO_BIN_EXE_hakofuzz"))
+        .args(shlex::split(args).unwrap())
+        .current_dir(dir)
+        .output()
+        .unwrap();
+    assert!(matches!(output.status.code(), Some(0 | 1)), "{args}: {}", String::from_utf8_lossy(&output.stderr));
+    output
+}
+
+/// Times a command in a fresh folder that `prepare` has filled.
+fn time(bencher: Bencher, args: &str, prepare: impl FnOnce(&Path)) {
+    let dir = tempfile::tempdir().unwrap();
+    prepare(dir.path());
+    bencher.bench_local(|| hakofuzz(dir.path(), args));
+}
+
+macro_rules! on_one_program {
+    ($($name:ident => $args:literal;)*) => {$(
+        #[divan::bench(args = inputs::sizes(), sample_count = 3)]
+        fn $name(bencher: Bencher, size: (Growth, usize)) {
+            time(bencher, $args, |dir| {
+                fs::write(dir.join("p.hako"), inputs::program(size)).unwrap();
+                fs::write(dir.join("p.json"), hakofuzz(dir, "lower p.hako --emit mir-json").stdout).unwrap();
+            });
+        }
+    )*};
+}
+
+on_one_program! {
+    eval => "eval p.hako";
+    eval_json => "eval p.json";
+    lower => "lower p.hako --emit mir-json";
+    check => "check p.hako";
+    analyze => "analyze p.hako";
+}
+
+#[divan::bench(args = [(1, 20_000), (1, 200_000), (2, 200_000)], sample_count = 3)]
+fn run(bencher: Bencher, (jobs, programs): (u32, u32)) {
+    time(bencher, &format!("run --seed 424242 --jobs {jobs} --programs {programs}"), |_| {});
+}
+
+#[divan::bench(args = [1_000, 10_000], sample_count = 3)]
+fn check_files(bencher: Bencher, files: u32) {
+    time(bencher, "check in", |dir| _ = hakofuzz(dir, &format!("gen --seed 424242 --programs {files} --out in")));
+}
+
+#[divan::bench(args = [1_000, 10_000], sample_count = 3)]
+fn gate(bencher: Bencher, programs: u32) {
+    time(bencher, &format!("gate --programs {programs}"), |_| {});
+}
+
+#[divan::bench(args = [10, 100, 1_000], sample_count = 3)]
+fn reduce(bencher: Bencher, loops: usize) {
+    let write = |dir: &Path| fs::write(dir.join("p.hako"), inputs::program((Growth::Loops, loops))).unwrap();
+    time(bencher, "reduce p.hako --fault break-loop-drops-carriers", write);
+}
+
+#[divan::bench(args = [4, 40], sample_count = 3)]
+fn report(bencher: Bencher, runs: u32) {
+    let dirs: Vec<_> = (0..runs).map(|seed| seed.to_string()).collect();
+    let run = |dir: &Path| {
+        dirs.iter().for_each(|seed| {
+            _ = hakofuzz(dir, &format!("run --seed {seed} --out {seed} --programs 200 --fault phantom-carrier"))
+        })
+    };
+    time(bencher, &format!("report {}", dirs.join(" ")), run);
+}
+
+#[divan::bench(args = ["--no-reduce", ""], sample_count = 1, ignore = cfg!(not(hakorune)))]
+fn run_hakorune(bencher: Bencher, option: &str) {
+    let binary = std::path::absolute(std::env::var("HAKORUNE").unwrap()).unwrap();
+    time(
+        bencher,
+        &format!("run --seed 424242 --jobs 1 --programs 3000 --hakorune '{}' {option}", binary.display()),
+        |_| {},
+    );
+}
+
+fn main() {
+    divan::main();
+}

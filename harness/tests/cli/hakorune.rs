@@ -1,0 +1,76 @@
+//! Tests against real binaries: `HAKORUNE` is upstream commit 667a3f19f7, and `HAKORUNE_OLD` is 0c17b71fc5.
+
+use crate::{CORPUS, Folder};
+
+fn binary(variable: &str) -> String {
+    format!("'{}'", std::path::absolute(std::env::var(variable).unwrap()).unwrap().display())
+}
+
+#[test]
+#[cfg_attr(not(hakorune), ignore = "set HAKORUNE to the path of a Hakorune binary")]
+fn each_stage_gets_its_own_blame() {
+    let (folder, new) = (Folder::new(), binary("HAKORUNE"));
+    folder.program("break.hako", "local k = 0 loop(true) { k = k + 1 if k > 4 { break } } print(k) return 0");
+    let table = [
+        (format!("{CORPUS}/swap.hako"), "vm", "PHIs are assigned in turn"),
+        ("break.hako".to_owned(), "lowering", "`break` loses"),
+    ];
+    for (file, blame, title) in table {
+        let finding =
+            &folder.run(&format!("check '{file}' --hakorune {new} --json")).exits(1).says(title).json()["findings"][0];
+        assert!(finding["blame"] == blame && finding["statements"].as_u64() <= Some(8), "{finding}");
+
+        // The command needs Hakorune alone, and a second reduction changes nothing.
+        let shown = std::process::Command::new("sh")
+            .args(["-c", finding["command"].as_str().unwrap()])
+            .current_dir(folder.path(""))
+            .output()
+            .unwrap();
+        assert!(
+            finding["actual"].as_str().unwrap().starts_with(&String::from_utf8(shown.stdout).unwrap()),
+            "{finding}"
+        );
+        assert_eq!(
+            folder.run(&format!("reduce {} --hakorune {new}", finding["reproducer"])).exits(1).out,
+            finding["source"]
+        );
+    }
+}
+
+#[test]
+#[cfg_attr(not(hakorune), ignore = "set HAKORUNE to the path of a Hakorune binary")]
+fn every_mode_runs_and_some_change_the_verdict() {
+    let (folder, new) = (Folder::new(), binary("HAKORUNE"));
+    let modes =
+        "--mode default --mode no-optimize --mode strict --mode planner-required --mode fast-vm --mode round-trip";
+    folder.run(&format!("check '{CORPUS}/simple_while.hako' --hakorune {new} {modes}")).exits(0);
+    folder.run(&format!("check '{CORPUS}/swap.hako' --hakorune {new} --mode no-optimize")).exits(0);
+    folder.run(&format!("check '{CORPUS}/swap.hako' --hakorune {new} --mode no-optimize --mode default")).exits(1);
+}
+
+#[test]
+#[cfg_attr(not(hakorune), ignore = "set HAKORUNE to the path of a Hakorune binary")]
+fn a_short_run_finds_bugs_that_repeat_alone() {
+    let report =
+        Folder::new().run(&format!("run --programs 200 --hakorune {} --json", binary("HAKORUNE"))).exits(1).json();
+    let findings = report["findings"].as_array().unwrap();
+    assert!(
+        findings.len() >= 5 && findings.iter().all(|finding| finding["flaky"] == false) && report["inconclusive"] == 0,
+        "{report}"
+    );
+}
+
+#[test]
+#[cfg_attr(
+    not(all(hakorune, hakorune_old)),
+    ignore = "set HAKORUNE and HAKORUNE_OLD to the paths of two Hakorune binaries"
+)]
+fn the_gates_tell_the_two_versions_apart() {
+    let (folder, new, old) = (Folder::new(), binary("HAKORUNE"), binary("HAKORUNE_OLD"));
+    let gate = |args: String| folder.run(&format!("gate --programs 100 --no-reduce {args}"));
+    gate(format!("--hakorune {new} --base {new}")).exits(0);
+    gate(format!("--hakorune {new} --base {old}")).exits(1);
+    gate(format!("--hakorune {old} --write-known known.toml")).exits(0);
+    gate(format!("--hakorune {old} --known known.toml")).exits(0);
+    gate(format!("--hakorune {new} --known known.toml")).exits(1);
+}

@@ -1,0 +1,80 @@
+//! What a reduction promises.
+
+use hakofuzz::fuzzing::program_of;
+use hakofuzz::lowering::faults::{FAULTS, Fault};
+use hakofuzz::reduce::{DEFAULT_BUDGET, Memo, Reduced, Reducer};
+use hakofuzz::runtime::Limits;
+use hakofuzz::target::{BuiltIn, Target};
+use hakofuzz::triage::{Mechanism, Mechanisms, Trail};
+use hakofuzz::{Case, Run};
+use proptest::prelude::*;
+
+use crate::{bytes, seeded};
+
+fn case(source: &str) -> Case {
+    Case::parse(source.to_owned(), Limits::DEFAULT).unwrap()
+}
+
+/// The trail before, and the result, if the program fails at all.
+fn reduce(fault: &'static Fault, case: &Case, jobs: usize, budget: usize) -> Option<(Trail, Reduced)> {
+    let target = BuiltIn { fault: Some(fault) };
+    let mut sessions: Vec<_> = (0..jobs).map(|_| target.session().unwrap()).collect();
+    let failure = sessions[0].examine(case).unwrap().failure()?;
+    let reduced = Reducer { sessions: &mut sessions, memo: &Memo::default(), budget }.reduce(case, &failure).unwrap();
+    Some((Trail::undiagnosed(&failure), reduced))
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn a_result_is_valid_fails_the_same_way_and_is_final(bytes in bytes(), fault in 0..FAULTS.len()) {
+        let (fault, original) = (&FAULTS[fault], program_of(&bytes));
+        let Some((before, reduced)) = reduce(fault, &original, 1, 10 * DEFAULT_BUDGET) else { return Ok(()) };
+        let result = case(&reduced.case.source());
+        prop_assert!(result.is_sound() && result.program.statement_count() <= original.program.statement_count());
+
+        let (after, again) = reduce(fault, &result, 1, 10 * DEFAULT_BUDGET).expect("the result still fails");
+        prop_assert!(before.leads_to(&after), "{:?} became {:?}", before, after);
+        prop_assert_eq!(again.case.source(), result.source());
+
+        let (_, parallel) = reduce(fault, &original, 3, 10 * DEFAULT_BUDGET).expect("it fails as before");
+        prop_assert_eq!((parallel.case.source(), parallel.runs), (result.source(), reduced.runs));
+    }
+}
+
+#[test]
+fn programs_with_one_cause_end_as_one_text() {
+    let fault = Fault::named("loop-variable-not-exported").unwrap();
+    let sources = [
+        "static box Main { main() { local sum = 4 local pos = 2 while pos <= 9 { sum += pos pos += 3 } print(sum) print(pos) return 0 } }",
+        "static box Main { main() { local s = 'ab' local k = 0 loop(k < s.length()) { print(s) k = k + 1 } return k } }",
+    ];
+    let [a, b] =
+        sources.map(|source| reduce(fault, &case(source), 1, DEFAULT_BUDGET).unwrap().1.case.source().into_owned());
+    assert_eq!(a, "static box Main {\n  main() {\n    local i = 0\n    loop(i < 0) {\n      i = 0\n    }\n  }\n}\n");
+    assert_eq!(a, b);
+}
+
+#[test]
+fn the_budget_is_kept() {
+    let source = " local a = 3 local b = 5 local i = 0 loop(i < 9) { a = a + b i = i + 1 } print(a) print(i)";
+    assert_eq!(reduce(Fault::named("loop-variable-not-exported").unwrap(), &case(source), 1, 3).unwrap().1.runs, 3);
+}
+
+#[test]
+fn a_wrong_output_is_traced_to_its_mechanism() {
+    use Mechanism::*;
+    let table = [
+        ("loop(i < 9) { a = a + 10 if i == 2 { break } i = i + 1 }", "21\n2\n", BreakLosesUpdates),
+        ("loop(i < 3) { i = i + 1 local a = 50 + i }", "53\n3\n", BodyLocalLeaks),
+        ("loop(i < 3) { if i < 5 { i = i + 2 a = a * 10 + i } }", "102\n4\n", ArmReadsStale),
+        ("loop(i < 9 && a < 5) { a = a + 3 i = i + 1 }", "28\n9\n", ConditionReadsInitial),
+        ("loop(i < 3) { i = i + 1 a = a * 10 + i }", "1012\n3\n", StatementMoved),
+    ];
+    for (body, wrong, mechanism) in table {
+        let case = case(&format!(" local a = 1 local i = 0 {body} print(a) print(i)"));
+        let found = Mechanisms::ALL.that_give(&case, &Run { output: wrong.to_owned(), end: case.end.clone() });
+        assert_eq!(found.first(), Some(mechanism), "{body}");
+    }
+}
