@@ -183,7 +183,7 @@ impl Search<'_, '_, '_> {
             self.exhaust()?;
         }
         // A second reduction would start from every mechanism that fits the result, so this one ends with them.
-        let proven = self.best.trail.mechanisms;
+
         loop {
             let fitting = self.best.trail.clone().diagnosed(&self.best.case, self.wrong.as_ref(), Mechanisms::ALL);
             let is_settled = fitting == self.best.trail;
@@ -192,9 +192,6 @@ impl Search<'_, '_, '_> {
                 break;
             }
         }
-        self.best.trail.mechanisms = Some(proven.and(self.best.trail.mechanisms))
-            .filter(|both| !both.is_empty())
-            .unwrap_or(self.best.trail.mechanisms);
         Ok(())
     }
 

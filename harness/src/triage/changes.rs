@@ -223,6 +223,10 @@ impl<'a> Changes<'a> {
         shape::exprs_of(program, site.stmt).into_iter().any(|id| {
             let replacements = match (mechanism, program[id]) {
                 (_, lazy) if is_lazy(lazy, mechanism) => return self.edit(test, |edited| make_eager(edited, id)),
+                (OperandsReordered, Expr::Binary(..) | Expr::Call(..) | Expr::Builtin(..)) => {
+                    return program.any_expr(id, |inner| matches!(inner, Expr::Call(..) | Expr::Assign(..)))
+                        && self.edit(test, |edited| rotate_operands(edited, id));
+                }
                 (GroupedAssignmentLost, Expr::Assign(_, value)) => vec![program[value]],
                 (OperandIgnored, Expr::Logic(_, a, b)) => vec![program[a], program[b]],
                 (ExpressionReplaced, Expr::Literal(Value::Int(_))) if near_a_loop => {
@@ -252,6 +256,18 @@ fn make_eager(program: &mut Program, id: ExprId) {
         _ => Expr::Ternary(kept[0].1, kept[1].1, kept[2].1),
     };
     run_first(program, id, &kept.iter().map(|&(store, _)| store).collect::<Vec<_>>(), result);
+}
+
+/// Makes an expression evaluate its first operand last.
+fn rotate_operands(program: &mut Program, id: ExprId) {
+    let mut stores = Vec::new();
+    for operand in shape::operands(program, id).into_iter().skip(1) {
+        let value = program.exprs.push(program[operand]);
+        let (store, read) = keep(program, value);
+        program[operand] = program[read];
+        stores.push(store);
+    }
+    run_first(program, id, &stores, program[id]);
 }
 
 /// An expression that stores a value in a new variable, and one that reads it.

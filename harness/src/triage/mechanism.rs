@@ -25,6 +25,10 @@ pub enum Mechanism {
     EagerLogic,
     #[strum(serialize = "`?:` evaluates both arms")]
     EagerTernary,
+    #[strum(serialize = "An assignment in an `if` arm that is not taken is still evaluated")]
+    Speculated,
+    #[strum(serialize = "Operands or arguments are evaluated out of order")]
+    OperandsReordered,
     #[strum(serialize = "`break` loses the assignments of the last iteration")]
     BreakLosesUpdates,
     #[strum(serialize = "`continue` loses the assignments of its iteration")]
@@ -51,8 +55,6 @@ pub enum Mechanism {
     ReadsIterationStart,
     #[strum(serialize = "A statement or call runs twice")]
     RunsTwice,
-    #[strum(serialize = "An expression that should not run is evaluated")]
-    Speculated,
     #[strum(serialize = "One side of `&&` or `||` is ignored")]
     OperandIgnored,
     #[strum(serialize = "An expression is replaced by the one that its route expects")]
@@ -71,6 +73,7 @@ impl Mechanism {
                 | EagerTernary
                 | ArmReadsStale
                 | Speculated
+                | OperandsReordered
                 | GroupedAssignmentLost
                 | IfResetsCarriers
         )
@@ -99,11 +102,6 @@ impl Mechanisms {
     /// Whether there is none.
     pub fn is_empty(self) -> bool {
         self.0 == 0
-    }
-
-    /// Those that are also in `other`.
-    pub fn and(self, other: Self) -> Self {
-        Self(self.0 & other.0)
     }
 
     /// Those that give exactly the `wrong` behaviour.

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::defect::{SWAPPED, UNDEFINED};
 use super::{Mechanism, Trail};
 use crate::features::{Feature, Features};
-use crate::target::hakorune::SEQUENTIAL_PHIS;
+use crate::target::hakorune::{GENERIC, OVERFLOW, SEQUENTIAL_PHIS};
 use crate::{Blame, Case, shape};
 
 /// Constructs that a reduced program keeps only if they have to do with the bug, or with nothing but the route.
@@ -32,15 +32,8 @@ const RARE: [Feature; 12] = [
     Feature::Or,
 ];
 /// The same outside loops, where there is no route to stay on.
-const DATA: [Feature; 7] = [
-    Feature::Arrays,
-    Feature::Substring,
-    Feature::Search,
-    Feature::Null,
-    Feature::Bits,
-    Feature::Division,
-    Feature::Call,
-];
+const DATA: [Feature; 6] =
+    [Feature::Arrays, Feature::Substring, Feature::Search, Feature::Null, Feature::Bits, Feature::Division];
 const EXITS: [Feature; 3] = [Feature::Continue, Feature::Break, Feature::ReturnInLoop];
 
 /// The identity of a finding.
@@ -58,9 +51,15 @@ pub struct Signature {
     pub flaky: bool,
 }
 
-fn names(features: impl IntoIterator<Item = Feature>) -> Vec<String> {
+/// The names of those of the `wanted` features that are present.
+fn among(features: Features, wanted: &[Feature]) -> Vec<String> {
     let name = |feature| if matches!(feature, Feature::And | Feature::Or) { "`&&` or `||`" } else { feature.into() };
-    features.into_iter().map(|feature| name(feature).to_owned()).collect()
+    wanted.iter().filter(|&&feature| features.has(feature)).map(|&feature| name(feature).to_owned()).collect()
+}
+
+/// Whether a route takes loop bodies of many shapes.
+fn is_general(route: &str) -> bool {
+    route == GENERIC || route.starts_with("loop_cond") || route.starts_with("loop_true")
 }
 
 /// The symptom, for a failure that nothing more telling explains.
@@ -69,6 +68,7 @@ fn symptom(trail: &Trail) -> String {
         (_, Some(SEQUENTIAL_PHIS), _) => {
             "A variable copied from another in a loop gets that one's next value: PHIs are assigned in turn".to_owned()
         }
+        (Oracle::Panic, Some(OVERFLOW), _) => "The compiler overflows its stack".to_owned(),
         (Oracle::Panic, place, _) => {
             format!("The compiler panics{}", place.map(|place| format!(" in {place}")).unwrap_or_default())
         }
@@ -93,67 +93,80 @@ fn shadows_in_a_body(case: &Case) -> bool {
 impl Signature {
     /// The signature of a reduced program, whose first loop takes `route`.
     pub fn of(case: &Case, trail: Trail, route: Option<String>) -> Self {
-        use Mechanism::*;
         let features = Features::of(&case.program);
-        let among = |wanted: &[Feature]| names(wanted.iter().copied().filter(|&feature| features.has(feature)));
-        let plain = Self::unreduced(trail.clone(), None);
-        let about = |what: &str| Self { what: what.to_owned(), ..plain.clone() };
-        let (mechanism, defect) = (trail.mechanisms.first(), trail.defect.as_deref());
+        let plain = Self::unreduced(trail, None);
+        let Trail { oracle, blame, defect, target, .. } = &plain.trail;
         // A built-in oracle's rule, a panic's place and a refusal's reason each name the bug by themselves.
-        let by_values = trail.oracle == Oracle::Output || (trail.oracle == Oracle::Ssa && trail.target == "hakorune");
-        if !by_values || defect == Some(SEQUENTIAL_PHIS) {
-            return plain;
+        let by_values = *oracle == Oracle::Output || (*oracle == Oracle::Ssa && target == "hakorune");
+        match (blame, oracle, defect.as_deref()) {
+            _ if !by_values => plain,
+            (.., Some(SEQUENTIAL_PHIS)) => plain,
+            (Blame::Lowering | Blame::Unknown, ..) => plain.of_lowering(case, features, route),
+            (Blame::Vm, ..) => Self { needs: among(features, &DATA), ..plain.about("The VM runs right MIR wrongly") },
+            (_, Oracle::Ssa, _) => Self { needs: among(features, &DATA), ..plain },
+            _ => Self { needs: among(features, &DATA), ..plain.about("Optimising changes the output") },
         }
-        if trail.blame != Blame::Lowering && trail.blame != Blame::Unknown {
-            let what = if trail.oracle == Oracle::Ssa { &plain.what } else { "Right MIR gives a wrong run" };
-            return Self {
-                needs: among(&DATA),
-                ..about(if trail.blame == Blame::Vm || trail.oracle == Oracle::Ssa {
-                    what
-                } else {
-                    "Optimising changes the output"
-                })
-            };
-        }
+    }
 
-        let generic = route.as_ref().filter(|route| route.starts_with("generic")).cloned();
-        let route = if features.has(Feature::NestedLoop) { route.map(|_| "nested".to_owned()) } else { route };
-        let exits_wrongly = |exit| features.has(exit) && defect == Some(UNDEFINED) && among(&RARE).is_empty();
+    fn about(self, what: impl ToString) -> Self {
+        Self { what: what.to_string(), ..self }
+    }
+
+    fn of_lowering(self, case: &Case, features: Features, route: Option<String>) -> Self {
+        use Mechanism::*;
+        let has = |feature| features.has(feature);
+        let (mechanism, defect) = (self.trail.mechanisms.first(), self.trail.defect.as_deref());
+        let is_generic = route.as_deref() == Some(GENERIC);
+        let joins = has(Feature::And) || has(Feature::Or);
+        let is_observable = [Feature::Call, Feature::Division, Feature::Truthiness].into_iter().any(has);
         match mechanism {
-            _ if features.has(Feature::Shadowing) && shadows_in_a_body(case) => Self {
-                route: generic,
-                ..about("A local of a loop body is confused with the outer variable of its name")
+            _ if has(Feature::Shadowing) && shadows_in_a_body(case) => Self {
+                route: route.filter(|_| is_generic),
+                ..self.about("A local of a loop body is confused with the outer variable of its name")
             },
-            _ if features.has(Feature::Shadowing) => {
-                about("A local of an `if` arm or block is confused with the outer variable of its name")
+            _ if has(Feature::Shadowing) => {
+                self.about("A local of an `if` arm or block is confused with the outer variable of its name")
             }
-            _ if features.has(Feature::BareCall) => about("A call that names no box goes wrong"),
-            _ if features.has(Feature::NotValue) => about("`!` as a value gives the wrong result"),
-            Some(EagerLogic) => Self { needs: among(&[Feature::LogicValue]), ..plain },
-            Some(shared) if shared.is_of_any_route() => plain,
-            Some(BreakLosesUpdates | ContinueLosesUpdates | ConditionReadsInitial) => Self { route, ..plain },
+            _ if has(Feature::BareCall) => self.about("A call that names no box goes wrong"),
+            _ if has(Feature::NotValue) => self.about("`!` as a value gives the wrong result"),
+            _ if has(Feature::BareBlock) && is_generic => {
+                Self { route, ..self.about("An assignment in a bare block of a loop body is mishandled") }
+            }
+            _ if has(Feature::LogicValue) && defect.is_none() => {
+                self.about("`&&` or `||` as a value does not short-circuit")
+            }
+            Some(shared) if shared.is_of_any_route() => self,
+            _ if joins && is_observable && defect.is_none() && route.as_deref().is_none_or(is_general) => {
+                self.about(EagerLogic)
+            }
+            Some(BreakLosesUpdates | ContinueLosesUpdates | ConditionReadsInitial) => Self { route, ..self },
             _ if defect == Some(SWAPPED)
                 || mechanism == Some(BranchInverted)
-                || (features.has(Feature::Not) && features.has(Feature::If)) =>
+                || (has(Feature::Not) && route.as_deref().is_none_or(is_general)) =>
             {
-                about("An `if` with `!` in its condition takes the values of the wrong arm")
+                self.about("An `if` with `!` in its condition takes the values of the wrong arm")
             }
-            _ if exits_wrongly(Feature::Continue) => Self { route, ..about(&ContinueLosesUpdates.to_string()) },
+            _ if has(Feature::Continue) && defect == Some(UNDEFINED) && !joins => {
+                Self { route, ..self.about(ContinueLosesUpdates) }
+            }
+            _ if has(Feature::NestedLoop) && defect.is_none_or(|defect| defect == UNDEFINED) => {
+                let what = match mechanism {
+                    _ if defect.is_some() => "A value from an inner loop is used where it is not defined",
+                    Some(StatementsDropped | NotCarried | LostAfterLoop | ReadsIterationStart) => {
+                        "An assignment in nested loops is lost"
+                    }
+                    _ => "A variable takes a value from an inner loop's body that did not run",
+                };
+                Self { route, ..self.about(what) }
+            }
+            _ if !has(Feature::Loop) => Self { needs: among(features, &DATA), ..self },
+            // A shape-specific route takes one shape, so its exits say nothing new.
+            _ if !route.as_deref().is_none_or(is_general) => {
+                Self { needs: among(features, &[Feature::CallInCondition, Feature::Substring]), route, ..self }
+            }
             _ => {
-                let mut needs = among(&RARE);
-                if features.has(Feature::LogicValue) && defect.is_none() {
-                    return about("`&&` or `||` as a value gives the wrong result");
-                }
-                needs.dedup();
-                // A specific route takes one shape, so its exits say nothing new.
-                if needs.is_empty()
-                    && (mechanism.is_none()
-                        || route.as_deref().is_none_or(|route| route.contains('_') || route == "nested"))
-                {
-                    needs = among(&EXITS).into_iter().take(1).collect();
-                }
-                needs.extend(among(&DATA).into_iter().filter(|_| !features.has(Feature::Loop)));
-                Self { needs, route, ..plain }
+                let needs = among(features, &RARE).into_iter().chain(among(features, &EXITS)).take(1).collect();
+                Self { needs, route, ..self }
             }
         }
     }

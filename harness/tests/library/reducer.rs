@@ -48,11 +48,14 @@ fn programs_with_one_cause_end_as_one_text() {
     let fault = Fault::named("loop-variable-not-exported").unwrap();
     let sources = [
         "static box Main { main() { local sum = 4 local pos = 2 while pos <= 9 { sum += pos pos += 3 } print(sum) print(pos) return 0 } }",
-        "static box Main { main() { local s = 'ab' local k = 0 loop(k < s.length()) { print(s) k = k + 1 } return k } }",
+        "static box Main { main() { local s = 'ab' local k = 0 loop(k < s.length()) { print(s) k = k + 1 } print(k) return 0 } }",
     ];
     let [a, b] =
         sources.map(|source| reduce(fault, &case(source), 1, DEFAULT_BUDGET).unwrap().1.case.source().into_owned());
-    assert_eq!(a, "static box Main {\n  main() {\n    local i = 0\n    loop(i < 0) {\n      i = 0\n    }\n  }\n}\n");
+    assert_eq!(
+        a,
+        "static box Main {\n  main() {\n    local i = 0\n    loop(i < 1) {\n      i = 1\n    }\n    print(i)\n  }\n}\n"
+    );
     assert_eq!(a, b);
 }
 

@@ -68,7 +68,7 @@ fn statements_have_the_effects_of_the_language() {
         ("local x = 1 x += (x = 5) print(x + (x = 2) + x)", "10"),
         ("local a = new ArrayBox() local b = a a.set(0, 1) a.set(5, 9) b.push(2) b[0] = 7 print(a)", "[7, 2]"),
         ("local s = 'a' local t = s s = s + 'b' t = t + 'c' print(s) print(t)", "ab ac"),
-        ("local a = 5\n  -1\n  print(a) # one\n /* two */ print(a\n - 1); print(2) // three", "5 4 2"),
+        ("local a = 5\n  -1\n  print(a) # one\n /* two */ print(a\n - 1); print(2) // three\n", "5 4 2"),
     ];
     for (body, output) in table {
         assert_eq!(run(&format!("static box Main {{ main() {{ {body} }} }}")).0, output, "{body}");

@@ -21,8 +21,9 @@ pub fn read(text: &str) -> Result<mir::Module, JsonError> {
     struct Head {
         version: Option<serde::de::IgnoredAny>,
     }
-    match element::parse::<Head>(text)?.version {
-        Some(_) => read_joinir(text),
-        None => read_mir(text),
-    }
+    // A broken document still goes to the reader that it looks meant for, which can say where it breaks.
+    let head = serde_json::from_str::<Head>(text);
+    let is_joinir = head
+        .map_or_else(|_| text.contains("\"version\"") && !text.contains("\"blocks\""), |head| head.version.is_some());
+    if is_joinir { read_joinir(text) } else { read_mir(text) }
 }
