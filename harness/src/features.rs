@@ -27,6 +27,8 @@ pub enum Feature {
     Continue,
     #[strum(serialize = "`return` in a loop")]
     ReturnInLoop,
+    #[strum(serialize = "a statement before `break` or `continue`")]
+    ExitPrelude,
     #[strum(serialize = "code after an exit")]
     DeadCode,
     #[strum(serialize = "`if`")]
@@ -174,6 +176,10 @@ impl Scan<'_> {
             let (stmt, mut inner) = (program[id], within);
             self.found.add_if(left, Feature::DeadCode);
             left = crate::shape::always_leaves(program, id);
+            self.found.add_if(
+                within.an_if && matches!(stmt, Stmt::Break | Stmt::Continue) && program.block(block)[0] != id,
+                Feature::ExitPrelude,
+            );
             match stmt {
                 Stmt::Loop(condition, _, form) => {
                     self.add(Feature::Loop);

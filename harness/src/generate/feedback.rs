@@ -76,6 +76,8 @@ impl Feedback {
             let roll = xxhash_rust::xxh3::xxh3_64_with_seed(&(index * DRAWS + variant).to_le_bytes(), seed) % 1000;
             let cost = (case.program.exprs.len() + case.program.stmts.len() + 10 * case.program.methods.len()) as u64;
             let thrift = (1000 * USUAL_COST / cost.max(USUAL_COST)).pow(4) / 1_000_000_000;
+            // Some routes take nothing smaller than their idiom.
+            let thrift = if matches!(origin, Origin::Idiom(_)) { thrift.max(300) } else { thrift };
             if roll < (relative.pow(4) / 1_000_000_000 + 50).min(1000) * thrift / 1000 {
                 break;
             }

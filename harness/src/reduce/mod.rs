@@ -26,8 +26,9 @@ use profile::Profile;
 use size::Size;
 
 use crate::target::Session;
+use crate::target::hakorune::is_shape_specific;
 use crate::triage::{Mechanisms, Trail};
-use crate::{Case, Failure, Run, Verdict, interrupt};
+use crate::{Blame, Case, Failure, Run, Verdict, interrupt};
 
 type Edit = Box<dyn Fn(&mut Program)>;
 type Pass = fn(&Program, &Profile) -> Vec<Edit>;
@@ -141,6 +142,7 @@ impl Reducer<'_, '_> {
             renames: false,
             focused: true,
             wrong: like.wrong.clone(),
+            route: None,
         };
         search.best.interrupted = interrupt::absorb(search.rounds())?.is_none();
         Ok(search.best)
@@ -170,12 +172,21 @@ struct Search<'a, 'r, 's> {
     focused: bool,
     /// The wrong run of the best program.
     wrong: Option<Run>,
+    /// The route to stay on. One for a single shape is left by most edits, and its bugs are the rare ones.
+    route: Option<String>,
 }
 
 impl Search<'_, '_, '_> {
     fn rounds(&mut self) -> Result<()> {
+        if self.like.blame == Blame::Lowering
+            && let [route] = &self.reducer.sessions[0].routes(self.original, self.like)?[..]
+        {
+            self.route = is_shape_specific(route).then(|| route.clone());
+        }
         if !self.restate(true)? && !self.restate(false)? {
-            self.best.depends_on_layout = self.original.written.is_some();
+            let printed = Case { written: None, ..self.original.clone() };
+            self.best.depends_on_layout =
+                printed.source() != self.original.source() && !self.reducer.sessions[0].repeats(&printed, self.like)?;
             return Ok(());
         }
         self.exhaust()?;
@@ -235,7 +246,9 @@ impl Search<'_, '_, '_> {
             || !case.output.is_empty()
             || case.usage.fuel > 1
             || case.usage.returned;
-        let admitted = (case.is_sound() || as_sound(&case)) && shows && size::is_plainly_written(&case.program);
+        let admitted = (case.is_sound() || as_sound(&case))
+            && shows
+            && (size::is_plainly_written(&case.program) || !size::is_plainly_written(&self.best.case.program));
         admitted.then(|| Candidate { size: Size::of(&case.program), tree, case, edits: 0, next: 0 })
     }
 
@@ -287,6 +300,12 @@ impl Search<'_, '_, '_> {
         Ok(progress)
     }
 
+    fn stays_on_route(&mut self, case: &Case) -> Result<bool> {
+        let Some(route) = &self.route else { return Ok(true) };
+        self.best.runs += 1;
+        Ok(self.reducer.sessions[0].routes(case, self.like)?.iter().all(|taken| taken == route))
+    }
+
     /// Makes the first candidate that shows the bug the best, and gives its tree, its number of edits and its `next`.
     fn first_that_holds(&mut self, candidates: Vec<Candidate>) -> Result<Option<(Program, usize, usize)>> {
         let (like, quick, memo) = (self.like, self.quick, self.reducer.memo);
@@ -313,7 +332,7 @@ impl Search<'_, '_, '_> {
             several => several.par_iter_mut().zip(cases).map(test).collect::<Result<_>>()?,
         };
         for (candidate, seen) in candidates.into_iter().zip(results) {
-            if self.best.runs == self.reducer.budget.max(2) {
+            if self.best.runs >= self.reducer.budget.max(4) {
                 break;
             }
             self.best.runs += 1;
@@ -328,7 +347,7 @@ impl Search<'_, '_, '_> {
             }
             let suspects = Some(self.best.trail.mechanisms).filter(|known| !known.is_empty());
             let trail = trail.diagnosed(&candidate.case, wrong.as_ref(), suspects.unwrap_or(Mechanisms::ALL));
-            if suspects.is_none() || !trail.mechanisms.is_empty() {
+            if (suspects.is_none() || !trail.mechanisms.is_empty()) && self.stays_on_route(&candidate.case)? {
                 (self.best.case, self.best.trail, self.size, self.wrong) =
                     (candidate.case, trail, candidate.size, wrong);
                 return Ok(Some((candidate.tree, candidate.edits, candidate.next)));

@@ -93,6 +93,9 @@ pub(super) fn is_plainly_written(program: &Program) -> bool {
             let is_number =
                 matches!(program[program[args][0]], Expr::Literal(Value::Int(_) | Value::Bool(_) | Value::Null));
             sensible &= !is_number || builtin == Builtin::ToString;
+        } else if let Expr::Binary(op, a, b) = program[expr] {
+            sensible &= matches!(op, BinOp::Eq | BinOp::Ne)
+                || ![a, b].iter().any(|&operand| program[operand] == Expr::Literal(Value::Null));
         }
     });
     sensible

@@ -179,15 +179,13 @@ impl<'a> Changes<'a> {
                             Stmt::If(edited.exprs.push(Expr::Unary(UnOp::Not, condition)), then, otherwise, form)
                     })
             }
-            (StatementMoved, Stmt::Assign(..) | Stmt::Compound(..))
-                if site.in_loop.is_some() && site.parent == site.in_loop =>
-            {
-                [siblings.len() - 1, 0].into_iter().filter(|&to| to != site.index).any(|to| {
-                    self.edit(test, |edited| {
+            (StepMoved, Stmt::Assign(var, _) | Stmt::Compound(_, var, _)) if site.index + 1 < siblings.len() => {
+                let body_of = site.in_loop.filter(|&outer| site.parent == Some(outer));
+                body_of.is_some_and(|outer| !self.reads(&[outer], |_, read| read == var).is_empty())
+                    && self.edit(test, |edited| {
                         shape::splice(edited, site.block, site.index, 1, &[]);
-                        shape::splice(edited, site.block, to, 0, &[id]);
+                        shape::splice(edited, site.block, siblings.len() - 1, 0, &[id]);
                     })
-                })
             }
             (StatementsDropped, _) if !is_local(id) && site.parent.is_some() => {
                 let runs = (1..=3.min(siblings.len() - site.index))

@@ -5,6 +5,7 @@ use hakofuzz_ir::mir::{Function, Module};
 use hakofuzz_ir::{BlockId, PhiInput};
 use hakofuzz_oracles::Violation;
 
+pub(super) const RUNS_OFF: &str = "Control runs off the end of a method";
 pub(super) const SWAPPED: &str = "The inputs of a PHI are swapped";
 /// Whether a value is defined nowhere or on another path, and whether a PHI or an operator uses it, depends on the
 /// program more than on the bug.
@@ -29,9 +30,10 @@ pub(super) fn describe(violation: &Violation, mir: &Module) -> Option<String> {
     Some(match violation.rule {
         "phi-input-not-dominated" if is_swapped(function, &cfg, place.block) => SWAPPED.to_owned(),
         "never-defined" | "use-not-dominated" | "phi-input-not-dominated" => UNDEFINED.to_owned(),
-        "no-terminator" => "Control runs off the end of a block".to_owned(),
+        "no-terminator" => RUNS_OFF.to_owned(),
         "phi-input-missing" => format!("A PHI at {part} has no input for one of its edges"),
         "phi-input-without-edge" => format!("A PHI at {part} has an input for an edge that does not exist"),
+        "phi-input-repeated" => "A PHI has two inputs for one edge".to_owned(),
         _ => return None,
     })
 }

@@ -43,8 +43,8 @@ pub enum Mechanism {
     GroupedAssignmentLost,
     #[strum(serialize = "An `if` takes the wrong arm")]
     BranchInverted,
-    #[strum(serialize = "A statement of a loop body runs out of order")]
-    StatementMoved,
+    #[strum(serialize = "The counter's step is moved to the end of the loop body")]
+    StepMoved,
     #[strum(serialize = "Statements are dropped")]
     StatementsDropped,
     #[strum(serialize = "A variable is not carried from one iteration to the next")]
@@ -62,7 +62,7 @@ pub enum Mechanism {
 }
 
 impl Mechanism {
-    /// Whether it lies in how names, expressions or an `if` are lowered, which many loop routes share.
+    /// Whether it lies in how names or expressions are lowered, which many loop routes share.
     pub fn is_of_any_route(self) -> bool {
         use Mechanism::*;
         matches!(
@@ -71,11 +71,9 @@ impl Mechanism {
                 | ArmLocalLeaks
                 | EagerLogic
                 | EagerTernary
-                | ArmReadsStale
                 | Speculated
                 | OperandsReordered
                 | GroupedAssignmentLost
-                | IfResetsCarriers
         )
     }
 }

@@ -10,10 +10,10 @@ use hakofuzz_lang::Stmt;
 use hakofuzz_oracles::Oracle;
 use serde::{Deserialize, Serialize};
 
-use super::defect::{SWAPPED, UNDEFINED};
+use super::defect::{RUNS_OFF, SWAPPED, UNDEFINED};
 use super::{Mechanism, Trail};
 use crate::features::{Feature, Features};
-use crate::target::hakorune::{GENERIC, OVERFLOW, SEQUENTIAL_PHIS};
+use crate::target::hakorune::{GENERIC, OVERFLOW, SEQUENTIAL_PHIS, is_shape_specific};
 use crate::{Blame, Case, shape};
 
 /// Constructs that a reduced program keeps only if they have to do with the bug, or with nothing but the route.
@@ -32,8 +32,15 @@ const RARE: [Feature; 12] = [
     Feature::Or,
 ];
 /// The same outside loops, where there is no route to stay on.
-const DATA: [Feature; 6] =
-    [Feature::Arrays, Feature::Substring, Feature::Search, Feature::Null, Feature::Bits, Feature::Division];
+const DATA: [Feature; 7] = [
+    Feature::DeadCode,
+    Feature::Arrays,
+    Feature::Substring,
+    Feature::Search,
+    Feature::Null,
+    Feature::Bits,
+    Feature::Division,
+];
 const EXITS: [Feature; 3] = [Feature::Continue, Feature::Break, Feature::ReturnInLoop];
 
 /// The identity of a finding.
@@ -55,11 +62,6 @@ pub struct Signature {
 fn among(features: Features, wanted: &[Feature]) -> Vec<String> {
     let name = |feature| if matches!(feature, Feature::And | Feature::Or) { "`&&` or `||`" } else { feature.into() };
     wanted.iter().filter(|&&feature| features.has(feature)).map(|&feature| name(feature).to_owned()).collect()
-}
-
-/// Whether a route takes loop bodies of many shapes.
-fn is_general(route: &str) -> bool {
-    route == GENERIC || route.starts_with("loop_cond") || route.starts_with("loop_true")
 }
 
 /// The symptom, for a failure that nothing more telling explains.
@@ -136,15 +138,16 @@ impl Signature {
                 self.about("`&&` or `||` as a value does not short-circuit")
             }
             Some(shared) if shared.is_of_any_route() => self,
-            _ if joins && is_observable && defect.is_none() && route.as_deref().is_none_or(is_general) => {
-                self.about(EagerLogic)
-            }
-            Some(BreakLosesUpdates | ContinueLosesUpdates | ConditionReadsInitial) => Self { route, ..self },
-            _ if defect == Some(SWAPPED)
-                || mechanism == Some(BranchInverted)
-                || (has(Feature::Not) && route.as_deref().is_none_or(is_general)) =>
-            {
+            _ if route.as_deref().is_some_and(is_shape_specific) => self.of_specific_route(features, route),
+            Some(ArmReadsStale | IfResetsCarriers) => self,
+            _ if joins && is_observable && defect.is_none() => self.about(EagerLogic),
+            Some(ConditionReadsInitial) if is_generic => Self { route, ..self },
+            Some(BreakLosesUpdates | ContinueLosesUpdates) => Self { route, ..self },
+            _ if defect == Some(SWAPPED) || mechanism == Some(BranchInverted) || has(Feature::Not) => {
                 self.about("An `if` with `!` in its condition takes the values of the wrong arm")
+            }
+            _ if has(Feature::ExitPrelude) && has(Feature::Continue) && mechanism == Some(StatementsDropped) => {
+                Self { route, ..self.about(ContinueLosesUpdates) }
             }
             _ if has(Feature::Continue) && defect == Some(UNDEFINED) && !joins => {
                 Self { route, ..self.about(ContinueLosesUpdates) }
@@ -152,23 +155,40 @@ impl Signature {
             _ if has(Feature::NestedLoop) && defect.is_none_or(|defect| defect == UNDEFINED) => {
                 let what = match mechanism {
                     _ if defect.is_some() => "A value from an inner loop is used where it is not defined",
-                    Some(StatementsDropped | NotCarried | LostAfterLoop | ReadsIterationStart) => {
-                        "An assignment in nested loops is lost"
-                    }
+                    Some(
+                        StatementsDropped | NotCarried | LostAfterLoop | ReadsIterationStart | ConditionReadsInitial,
+                    ) => "An assignment in nested loops is lost",
                     _ => "A variable takes a value from an inner loop's body that did not run",
                 };
                 Self { route, ..self.about(what) }
             }
-            _ if !has(Feature::Loop) => Self { needs: among(features, &DATA), ..self },
-            // A shape-specific route takes one shape, so its exits say nothing new.
-            _ if !route.as_deref().is_none_or(is_general) => {
-                Self { needs: among(features, &[Feature::CallInCondition, Feature::Substring]), route, ..self }
-            }
+            _ if !has(Feature::Loop) || defect == Some(RUNS_OFF) => Self { needs: among(features, &DATA), ..self },
             _ => {
                 let needs = among(features, &RARE).into_iter().chain(among(features, &EXITS)).take(1).collect();
                 Self { needs, route, ..self }
             }
         }
+    }
+
+    /// A route for one shape rebuilds the loop from the parts that it knows. What it drops can look like many other
+    /// mechanisms, and the variants of a route differ in whether they scan a string.
+    fn of_specific_route(self, features: Features, route: Option<String>) -> Self {
+        let fits = |mechanism| self.trail.mechanisms.iter().any(|fitting| fitting == mechanism);
+        let what = match self.trail.defect {
+            Some(_) => self.what.clone(),
+            _ if features.has(Feature::ExitPrelude) => {
+                "The statements before `break` or `continue` are rewritten".to_owned()
+            }
+            _ if features.has(Feature::CallInCondition) && !features.has(Feature::Substring) => {
+                "A call is replaced by what its name suggests".to_owned()
+            }
+            _ if fits(Mechanism::StepMoved) => Mechanism::StepMoved.to_string(),
+            _ if fits(Mechanism::StatementsDropped) => Mechanism::StatementsDropped.to_string(),
+            _ if fits(Mechanism::RunsTwice) => Mechanism::RunsTwice.to_string(),
+            _ if features.has(Feature::Call) => "A call in an initialiser is dropped".to_owned(),
+            _ => "The rebuilt loop computes something else".to_owned(),
+        };
+        Self { needs: among(features, &[Feature::Substring]), route, ..self.about(what) }
     }
 
     /// A signature that rests on the trail alone, for a program that was not reduced.
@@ -178,15 +198,8 @@ impl Signature {
 
     /// The signature of a failure that vanishes when its program is printed again.
     pub fn of_layout(case: &Case, trail: Trail) -> Self {
-        let source = case.source();
-        let needs = match (
-            source.lines().any(|line| line.starts_with("local")),
-            source.lines().any(|line| line.trim() == "return"),
-        ) {
-            (true, _) => vec!["`local` in column 0".to_owned()],
-            (_, true) => vec!["a line break after `return`".to_owned()],
-            _ => Vec::new(),
-        };
+        let is_unindented = case.source().lines().any(|line| line.starts_with("local"));
+        let needs = is_unindented.then(|| "`local` in column 0".to_owned()).into_iter().collect();
         Self {
             what: "The failure depends on the layout of the file, and vanishes when it is printed again".to_owned(),
             needs,

@@ -39,6 +39,17 @@ fn each_stage_gets_its_own_blame() {
 
 #[test]
 #[cfg_attr(not(hakorune), ignore = "set HAKORUNE to the path of a Hakorune binary")]
+fn a_method_that_is_not_modelled_is_no_finding() {
+    let folder = Folder::new();
+    folder.program("p.hako", "print([1, 2].indexOf(2))");
+    folder
+        .run(&format!("check p.hako --hakorune {}", binary("HAKORUNE")))
+        .exits(3)
+        .says("a method on values outside the subset");
+}
+
+#[test]
+#[cfg_attr(not(hakorune), ignore = "set HAKORUNE to the path of a Hakorune binary")]
 fn every_mode_runs_and_some_change_the_verdict() {
     let (folder, new) = (Folder::new(), binary("HAKORUNE"));
     let modes =

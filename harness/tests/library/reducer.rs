@@ -73,7 +73,7 @@ fn a_wrong_output_is_traced_to_its_mechanism() {
         ("loop(i < 3) { i = i + 1 local a = 50 + i }", "53\n3\n", BodyLocalLeaks),
         ("loop(i < 3) { if i < 5 { i = i + 2 a = a * 10 + i } }", "102\n4\n", ArmReadsStale),
         ("loop(i < 9 && a < 5) { a = a + 3 i = i + 1 }", "28\n9\n", ConditionReadsInitial),
-        ("loop(i < 3) { i = i + 1 a = a * 10 + i }", "1012\n3\n", StatementMoved),
+        ("loop(i < 3) { i = i + 1 a = a * 10 + i }", "1012\n3\n", StepMoved),
     ];
     for (body, wrong, mechanism) in table {
         let case = case(&format!(" local a = 1 local i = 0 {body} print(a) print(i)"));

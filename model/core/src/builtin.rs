@@ -113,7 +113,10 @@ impl Heap {
             }
             (Push, &[Array(array), value]) => self.set(array, self.array(array).len() as i64, value)?,
             (Set | SetIndex, &[Array(array), Int(index), value]) => self.set(array, index, value)?,
-            _ => return Err(Trap::Type),
+            _ => {
+                self.caveat = Some(Caveat::UnmodelledMethod);
+                return Err(Trap::Type);
+            }
         })
     }
 

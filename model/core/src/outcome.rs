@@ -64,6 +64,9 @@ pub enum Caveat {
     /// A string index fell inside a character.
     #[error("an index inside a character")]
     InsideCharacter,
+    /// A method was called on values for which it is not modelled, such as `indexOf` on an array.
+    #[error("a method on values outside the subset")]
+    UnmodelledMethod,
 }
 
 /// The result of `main`, detached from its heap.
