@@ -4,11 +4,13 @@
 //! new ones: against another binary ([`Regressions`]), or against a file of known findings ([`KnownFile`]).
 
 mod corpus;
+mod excusing;
 mod known;
 mod regression;
 
 pub use corpus::{Corpus, promote};
-pub use known::{Excusing, KnownFile};
+pub use excusing::Excusing;
+pub use known::KnownFile;
 pub use regression::Regressions;
 
 use rayon::prelude::*;
