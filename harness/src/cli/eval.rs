@@ -6,6 +6,7 @@ use anyhow::Result;
 use hakofuzz_core::{Limit, Limits, Outcome, Returned, Trap};
 use hakofuzz_ir::mir::Interpreter;
 use hakofuzz_lang::Evaluator;
+use hakofuzz_oracles::ssa;
 
 use super::{Exit, print, say};
 use crate::input::{self, BadInput};
@@ -47,7 +48,7 @@ impl Args {
             self.check_arguments(program.entry.map(|entry| program[entry].params.len()), true)?;
             return self.show(Evaluator::default().run(&program, &args, limits, &mut ()), &[]);
         }
-        let [module] = &input::read_modules(&self.file)?[..] else {
+        let [module] = &mut input::read_modules(&self.file)?[..] else {
             return Err(BadInput::at(
                 &self.file,
                 "this holds several JoinIR modules; save one line as a file of its own",
@@ -59,7 +60,10 @@ impl Args {
             entry.map(|entry| entry.params.len()),
             entry.is_some_and(|entry| !entry.block_numbers.is_empty()),
         )?;
-        self.show(Interpreter::default().run(module, &args, limits), &module.unknown)
+        if ssa::check(module).is_empty() {
+ module.simplify();
+ }
+ self.show(Interpreter::default().run(module, &args, limits), &module.unknown)
     }
 
     /// The arguments of a program's `main` may be left out; those of a JoinIR module may not.

@@ -10,6 +10,8 @@ pub struct ArrayId(pub(crate) u32);
 
 /// A constant or run-time value. Strings and arrays are handles, so `==` here is not the language's `==`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+// Two aligned words. With a one-byte tag, copies use overlapping moves, which stall the interpreters.
+#[repr(u64)]
 pub enum Value {
     /// `null`, also spelled `void`.
     Null,

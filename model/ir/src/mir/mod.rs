@@ -8,6 +8,7 @@ mod builder;
 mod draw;
 mod interpret;
 mod listing;
+mod simplify;
 
 use std::ops::{Index, IndexMut};
 
