@@ -61,9 +61,9 @@ impl Args {
             entry.is_some_and(|entry| !entry.block_numbers.is_empty()),
         )?;
         if ssa::check(module).is_empty() {
- module.simplify();
- }
- self.show(Interpreter::default().run(module, &args, limits), &module.unknown)
+            module.simplify();
+        }
+        self.show(Interpreter::default().run(module, &args, limits), &module.unknown)
     }
 
     /// The arguments of a program's `main` may be left out; those of a JoinIR module may not.

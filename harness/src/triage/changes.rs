@@ -105,7 +105,9 @@ impl<'a> Changes<'a> {
         match (mechanism, program[id]) {
             (ConditionReadsInitial, Stmt::Loop(..)) => {
                 let carried = self.carried(id);
-                carried.iter().any(|&fresh| {
+                // A condition follows one of its variables, which the compiler takes for the counter.
+                let read = self.reads(&[id], |_, _| true).into_iter().map(|expr| program[expr]);
+                read.filter_map(|expr| if let Expr::Var(var) = expr { Some(var) } else { None }).any(|fresh| {
                     let reads = self.reads(&[id], |_, var| var != fresh && carried.contains(&var));
                     !reads.is_empty() && self.quirk(test, Quirk::stale_reads(program, Moment::Before(id), reads))
                 })

@@ -78,14 +78,18 @@ impl Explanation {
             .as_ref()
             .and_then(|failure| failure.shown.as_ref())
             .is_some_and(|(_, end)| !end.starts_with("result"));
-        let shown_end = failure.as_ref().and_then(|failure| failure.shown.as_ref()).map(|(_, ending)| ending.as_str());
-        let ending = match (&case.end, shown_end) {
-            (Ok(_), Some(same)) if !case.usage.returned && same.starts_with("exit code") => same.to_owned(),
+        let mut actual = failure.as_ref().and_then(|failure| failure.shown.clone());
+        let ending = match (&case.end, &mut actual) {
+            // A `main` that runs off its end may exit with any code.
+            (Ok(_), Some((_, ending))) if !case.usage.returned && ending.starts_with("exit code") => {
+                "end of main".clone_into(ending);
+                ending.clone()
+            }
+            (Ok(_), _) if is_process && !case.usage.returned => "end of main".to_owned(),
             (Ok(result), _) if is_process => format!("exit code {}", result.exit_code()),
             (end, _) => output::show_end(end),
         };
         // Where both outputs start with a long common part, that part is left out.
-        let actual = failure.as_ref().and_then(|failure| failure.shown.clone());
         let common = actual
             .as_ref()
             .map_or(0, |(output, _)| output.lines().zip(case.output.lines()).take_while(|(a, b)| a == b).count());

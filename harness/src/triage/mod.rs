@@ -193,6 +193,9 @@ impl<'a> Triage<'a> {
             }
             as_it_is(Signature { flaky: true, ..Signature::unreduced(Trail::undiagnosed(failure), None) })
         } else if let Some(budget) = self.budget {
+            // The lowering of a batch can be right where that of the program alone is not, which shifts the blame.
+            let alone = if failure.blame == Blame::Lowering { None } else { sessions[0].examine(case)?.failure() };
+            let report = Report { failure: alone.as_ref().unwrap_or(failure), ..report };
             self.reduce(&mut Reducer { sessions, memo: self.memo, budget }, report, results)?
         } else {
             as_it_is(Signature::unreduced(trail.clone(), trail.routes.first().cloned()))

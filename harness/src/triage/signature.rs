@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::defect::{RUNS_OFF, SWAPPED, UNDEFINED};
 use super::{Mechanism, Trail};
 use crate::features::{Feature, Features};
-use crate::target::hakorune::{GENERIC, OVERFLOW, SEQUENTIAL_PHIS, is_shape_specific};
+use crate::target::hakorune::{GENERIC, LOGIC_ON_INTEGERS, OVERFLOW, SEQUENTIAL_PHIS, is_shape_specific};
 use crate::{Blame, Case, shape};
 
 /// Constructs that a reduced program keeps only if they have to do with the bug, or with nothing but the route.
@@ -42,6 +42,8 @@ const DATA: [Feature; 7] = [
     Feature::Division,
 ];
 const EXITS: [Feature; 3] = [Feature::Continue, Feature::Break, Feature::ReturnInLoop];
+
+const NEGATED: &str = "An `if` with `!` in its condition takes the values of the wrong arm";
 
 /// The identity of a finding.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -114,6 +116,10 @@ impl Signature {
         Self { what: what.to_string(), ..self }
     }
 
+    fn fits(&self, mechanism: Mechanism) -> bool {
+        self.trail.mechanisms.iter().any(|fitting| fitting == mechanism)
+    }
+
     fn of_lowering(self, case: &Case, features: Features, route: Option<String>) -> Self {
         use Mechanism::*;
         let has = |feature| features.has(feature);
@@ -122,10 +128,9 @@ impl Signature {
         let joins = has(Feature::And) || has(Feature::Or);
         let is_observable = [Feature::Call, Feature::Division, Feature::Truthiness].into_iter().any(has);
         match mechanism {
-            _ if has(Feature::Shadowing) && shadows_in_a_body(case) => Self {
-                route: route.filter(|_| is_generic),
-                ..self.about("A local of a loop body is confused with the outer variable of its name")
-            },
+            _ if has(Feature::Shadowing) && shadows_in_a_body(case) => {
+                self.about("A local of a loop body is confused with the outer variable of its name")
+            }
             _ if has(Feature::Shadowing) => {
                 self.about("A local of an `if` arm or block is confused with the outer variable of its name")
             }
@@ -134,17 +139,24 @@ impl Signature {
             _ if has(Feature::BareBlock) && is_generic => {
                 Self { route, ..self.about("An assignment in a bare block of a loop body is mishandled") }
             }
-            _ if has(Feature::LogicValue) && defect.is_none() => {
-                self.about("`&&` or `||` as a value does not short-circuit")
+            _ if has(Feature::LogicValue) && defect.is_none_or(|defect| defect == LOGIC_ON_INTEGERS) => {
+                self.about("`&&` or `||` as a value becomes one instruction on both operands")
+            }
+            Some(GroupedAssignmentLost) if route.as_deref().is_some_and(is_shape_specific) => {
+                Self { route, ..self.about(StatementsDropped) }
             }
             Some(shared) if shared.is_of_any_route() => self,
+            _ if defect == Some(SWAPPED) || mechanism == Some(BranchInverted) => self.about(NEGATED),
             _ if route.as_deref().is_some_and(is_shape_specific) => self.of_specific_route(features, route),
             Some(ArmReadsStale | IfResetsCarriers) => self,
             _ if joins && is_observable && defect.is_none() => self.about(EagerLogic),
             Some(ConditionReadsInitial) if is_generic => Self { route, ..self },
-            Some(BreakLosesUpdates | ContinueLosesUpdates) => Self { route, ..self },
-            _ if defect == Some(SWAPPED) || mechanism == Some(BranchInverted) || has(Feature::Not) => {
-                self.about("An `if` with `!` in its condition takes the values of the wrong arm")
+            Some(BreakLosesUpdates | ContinueLosesUpdates) if is_generic || !has(Feature::NestedLoop) => {
+                Self { route, ..self }
+            }
+            _ if has(Feature::Not) => self.about(NEGATED),
+            _ if has(Feature::NestedLoop) && defect.is_none() => {
+                Self { route, ..self.about("A variable has the wrong value after an inner loop") }
             }
             _ if has(Feature::ExitPrelude) && has(Feature::Continue) && mechanism == Some(StatementsDropped) => {
                 Self { route, ..self.about(ContinueLosesUpdates) }
@@ -152,17 +164,17 @@ impl Signature {
             _ if has(Feature::Continue) && defect == Some(UNDEFINED) && !joins => {
                 Self { route, ..self.about(ContinueLosesUpdates) }
             }
-            _ if has(Feature::NestedLoop) && defect.is_none_or(|defect| defect == UNDEFINED) => {
-                let what = match mechanism {
-                    _ if defect.is_some() => "A value from an inner loop is used where it is not defined",
-                    Some(
-                        StatementsDropped | NotCarried | LostAfterLoop | ReadsIterationStart | ConditionReadsInitial,
-                    ) => "An assignment in nested loops is lost",
-                    _ => "A variable takes a value from an inner loop's body that did not run",
-                };
-                Self { route, ..self.about(what) }
+            _ if has(Feature::NestedLoop) && defect == Some(UNDEFINED) => {
+                Self { route, ..self.about("A value from an inner loop is used where it is not defined") }
             }
             _ if !has(Feature::Loop) || defect == Some(RUNS_OFF) => Self { needs: among(features, &DATA), ..self },
+            // Off the generic route, the exits are what keeps a program on its route.
+            _ if !is_generic && route.is_some() && !joins => match mechanism {
+                Some(ConditionReadsInitial) if self.fits(StatementsDropped) => {
+                    Self { route, ..self.about(StatementsDropped) }
+                }
+                _ => Self { route, ..self },
+            },
             _ => {
                 let needs = among(features, &RARE).into_iter().chain(among(features, &EXITS)).take(1).collect();
                 Self { needs, route, ..self }
@@ -173,19 +185,22 @@ impl Signature {
     /// A route for one shape rebuilds the loop from the parts that it knows. What it drops can look like many other
     /// mechanisms, and the variants of a route differ in whether they scan a string.
     fn of_specific_route(self, features: Features, route: Option<String>) -> Self {
-        let fits = |mechanism| self.trail.mechanisms.iter().any(|fitting| fitting == mechanism);
+        let fits = |mechanism| self.fits(mechanism);
         let what = match self.trail.defect {
             Some(_) => self.what.clone(),
+            _ if features.has(Feature::NestedLoop) && fits(Mechanism::NotCarried) => {
+                return Self { route, ..self.about(Mechanism::NotCarried) };
+            }
             _ if features.has(Feature::ExitPrelude) => {
                 "The statements before `break` or `continue` are rewritten".to_owned()
             }
             _ if features.has(Feature::CallInCondition) && !features.has(Feature::Substring) => {
                 "A call is replaced by what its name suggests".to_owned()
             }
-            _ if fits(Mechanism::StepMoved) => Mechanism::StepMoved.to_string(),
+            // A scan has a step of its own, so there a second assignment to the counter is a dropped statement.
+            _ if fits(Mechanism::StepMoved) && !features.has(Feature::Substring) => Mechanism::StepMoved.to_string(),
             _ if fits(Mechanism::StatementsDropped) => Mechanism::StatementsDropped.to_string(),
-            _ if fits(Mechanism::RunsTwice) => Mechanism::RunsTwice.to_string(),
-            _ if features.has(Feature::Call) => "A call in an initialiser is dropped".to_owned(),
+            _ if features.has(Feature::Call) => "A call in an initialiser is dropped or repeated".to_owned(),
             _ => "The rebuilt loop computes something else".to_owned(),
         };
         Self { needs: among(features, &[Feature::Substring]), route, ..self.about(what) }
