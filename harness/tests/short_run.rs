@@ -1,13 +1,20 @@
-//! A short `run` on the built-in targets. It has a binary of its own because `make mutants` uses it alone.
+//! Short runs on the built-in targets. They have a binary of their own because `make mutants` uses them alone.
 
-use hakofuzz::campaign::{Campaign, Programs};
+use hakofuzz::Results;
+use hakofuzz::campaign::{Campaign, Named, Programs};
+use hakofuzz::lowering::faults::{FAULTS, Fault};
 use hakofuzz::target::BuiltIn;
+
+fn run(fault: Option<&'static Fault>, programs: Programs) -> Results {
+    let target = BuiltIn { fault };
+    let mut campaign = Campaign::new(&target, programs);
+    campaign.budget = None;
+    campaign.run().unwrap()
+}
 
 #[test]
 fn the_built_in_targets_are_clean_on_sizeable_programs() {
-    let mut campaign = Campaign::new(&BuiltIn { fault: None }, Programs::generated(0, 20_000));
-    campaign.budget = None;
-    let results = campaign.run().unwrap();
+    let results = run(None, Programs::generated(0, 20_000));
     assert_eq!((results.compared, results.findings.values().next()), (20_000, None));
     assert!(results.statements.median() >= 20 && results.iterations.median() >= 10);
 
@@ -15,4 +22,25 @@ fn the_built_in_targets_are_clean_on_sizeable_programs() {
     let (phis, regions) = (results.observed.phis, results.observed.regions);
     assert!(phis.reserved > 0 && phis.param > 0 && phis.local > 0, "{phis}");
     assert!(regions.iter().all(|&[reserved, param, local]| reserved == 0 && param > 0 && local > 0), "{regions:?}");
+}
+
+#[test]
+fn a_loop_is_refused_exactly_when_it_fills_the_param_region() {
+    let refused = |bindings: usize| {
+        let locals: String = (0..bindings).map(|n| format!("  local v{n} = {n}\n")).collect();
+        let prints: String = (0..bindings).map(|n| format!("  print(v{n})\n")).collect();
+        let source = format!("{locals}  loop(false) {{\n{prints}  }}\n");
+        let results = run(None, Programs::Listed(&[Named { name: "wide".to_owned(), source }]));
+        assert_eq!(results.failing, 0);
+        results.refused()
+    };
+    assert_eq!([900, 901].map(refused), [0, 1]);
+}
+
+#[test]
+fn a_run_catches_every_fault() {
+    for fault in FAULTS.iter() {
+        let lengths = [16, 256, 4_096, 65_536].map(|count| Programs::generated(0, count));
+        assert!(lengths.into_iter().any(|programs| run(Some(fault), programs).failing > 0), "{}", fault.name);
+    }
 }

@@ -9,6 +9,7 @@ pub mod equivalence;
 pub mod joinir;
 pub mod output;
 pub mod ownership;
+pub mod plan;
 pub mod regions;
 pub mod ssa;
 pub mod types;

@@ -39,7 +39,8 @@ pub fn check(program: &Program, lowered: &Lowered) -> Vec<Violation> {
     let plans = program.methods.keys().flat_map(|method| OwnershipPlan::of_method(program, method));
     let checked = plans.flat_map(|plan| {
         let fragment = if let Scope::Loop(stmt) = plan.scope { fragments.get(&stmt).copied() } else { None };
-        check_plan(program, &plan, fragment)
+        let planned = fragment.into_iter().flat_map(|fragment| crate::plan::check(program, &plan, fragment));
+        check_plan(program, &plan, fragment).into_iter().chain(planned).collect::<Vec<_>>()
     });
     checked.collect()
 }

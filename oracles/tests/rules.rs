@@ -6,7 +6,7 @@ use hakofuzz_ir::mir::Function;
 use hakofuzz_ir::{BlockId, Inst, Op, PhiInput, ValueId};
 use hakofuzz_lang::ownership::OwnershipPlan;
 use hakofuzz_lang::{Program, parse};
-use hakofuzz_lowering::{Allocator, Analysis, EXIT, Fragment, LOOP_STEP, Lowered, Lowerer};
+use hakofuzz_lowering::{Allocator, Analysis, EXIT, Fragment, LOOP_STEP, Lowered, Lowerer, Pattern};
 use hakofuzz_oracles::{Violation, boundary, determinism, equivalence, joinir, output, ownership, regions, ssa, types};
 
 const SOURCE: &str =
@@ -147,6 +147,27 @@ fn ownership_rules() {
         let mut plan = OwnershipPlan::of_loop(&program, fragment.method, fragment.stmt).unwrap();
         corrupt(&mut plan, fragment);
         assert_eq!(rules(ownership::check_plan(&program, &plan, Some(fragment))), expected);
+    }
+}
+
+#[test]
+fn plan_rules() {
+    type Break = fn(&mut Fragment);
+    let table: [(&[&str], Break); 6] = [
+        (&[], |_| {}),
+        (&["wrong-route"], |f| f.plan.pattern = Pattern::Trim),
+        (&["wrong-loop-variable"], |f| f.plan.loop_var = None),
+        (&["unordered"], |f| f.plan.carriers.reverse()),
+        (&["wrong-environment"], |f| f.plan.captured_env.append(&mut f.plan.condition_env)),
+        (&["missing-select"], |f| f.joinir.functions.clear()),
+    ];
+    let program = parse("  local n = 3 local t = 0 local k = 0 loop(k < n) { if k == 1 { t = k } k = k + 1 }").unwrap();
+    for (expected, corrupt) in table {
+        let mut lowerer = Lowerer::new(Allocator::JoinSpace, None);
+        lowerer.lower(&program, &Analysis::of(&program)).unwrap();
+        let mut lowered = lowerer.into_lowered();
+        corrupt(&mut lowered.fragments[0]);
+        assert_eq!(rules(ownership::check(&program, &lowered)), expected);
     }
 }
 

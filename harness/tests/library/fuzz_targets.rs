@@ -41,6 +41,10 @@ proptest! {
         let (module, case) = (read(&write_mir(&lowered.mir)).unwrap(), program_of(&bytes));
         let mut interpreter = Interpreter::default();
         prop_assert_eq!(interpreter.run(&module, &[], Limits::DEFAULT), case.expected());
+        let mut simplified = module.clone();
+        simplified.simplify();
+        prop_assert_eq!(ssa::check(&simplified), []);
+        prop_assert_eq!(interpreter.run(&simplified, &[], Limits::DEFAULT), case.expected());
         for fragment in lowered.fragments.iter() {
             let bound: Vec<_> = fragment.boundary.condition_bindings.iter().map(|binding| binding.join_value).collect();
             prop_assert_eq!(ssa::check(&read(&write_joinir(&fragment.joinir, &lowered.mir, &bound, &[])).unwrap()), []);
