@@ -41,4 +41,4 @@ libfuzzer:
 mutants:
 	cargo mutants --version || cargo install --locked cargo-mutants
 	cargo mutants --package hakofuzz-lowering --exclude '**/faults/**' --test-package hakofuzz \
-	  --cargo-test-arg=--test=short_run --timeout 30 $(ARGS)
+	  --cargo-arg=--test=short_run --timeout 30 $(ARGS)

@@ -14,6 +14,8 @@ fn run(fault: Option<&'static Fault>, programs: Programs) -> Results {
 
 #[test]
 fn the_built_in_targets_are_clean_on_sizeable_programs() {
+    // A badly broken lowering fails here, before thousands of failures have to be diagnosed.
+    assert_eq!(run(None, Programs::generated(0, 200)).findings.values().next(), None);
     let results = run(None, Programs::generated(0, 20_000));
     assert_eq!((results.compared, results.findings.values().next()), (20_000, None));
     assert!(results.statements.median() >= 20 && results.iterations.median() >= 10);
