@@ -3,7 +3,8 @@
 use hakofuzz::Results;
 use hakofuzz::campaign::{Campaign, Named, Programs};
 use hakofuzz::lowering::faults::{FAULTS, Fault};
-use hakofuzz::target::BuiltIn;
+use hakofuzz::target::{BuiltIn, Target};
+use hakofuzz::triage::Explanation;
 
 fn run(fault: Option<&'static Fault>, programs: Programs) -> Results {
     let target = BuiltIn { fault };
@@ -27,16 +28,40 @@ fn the_built_in_targets_are_clean_on_sizeable_programs() {
 }
 
 #[test]
-fn a_loop_is_refused_exactly_when_it_fills_the_param_region() {
-    let refused = |bindings: usize| {
-        let locals: String = (0..bindings).map(|n| format!("  local v{n} = {n}\n")).collect();
-        let prints: String = (0..bindings).map(|n| format!("  print(v{n})\n")).collect();
-        let source = format!("{locals}  loop(false) {{\n{prints}  }}\n");
+fn the_corpus_is_clean_under_every_oracle() {
+    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/corpus")).unwrap();
+    let paths = folder.map(|entry| entry.unwrap().path());
+    let files: Vec<_> = paths.filter(|path| path.extension().is_some_and(|ending| ending == "hako")).collect();
+    let results = run(None, Programs::Files(&files));
+    assert_eq!((results.compared, results.findings.values().next()), (files.len() as u64, None));
+}
+
+#[test]
+fn a_loop_is_refused_exactly_when_it_fills_a_region() {
+    let refused = |source| {
         let results = run(None, Programs::Listed(&[Named { name: "wide".to_owned(), source }]));
         assert_eq!(results.failing, 0);
         results.refused()
     };
-    assert_eq!([900, 901].map(refused), [0, 1]);
+    let bindings = |count: usize| {
+        let locals: String = (0..count).map(|n| format!("  local v{n} = {n}\n")).collect();
+        let prints: String = (0..count).map(|n| format!("  print(v{n})\n")).collect();
+        format!("{locals}  loop(false) {{\n{prints}  }}\n")
+    };
+    assert_eq!([900, 901].map(bindings).map(refused), [0, 1]);
+    // An empty loop takes three temporaries.
+    let temporaries = |count: usize| format!("  loop(false) {{\n{}  }}\n", "  1\n".repeat(count - 3));
+    assert_eq!([99_001, 99_002].map(temporaries).map(refused), [0, 1]);
+}
+
+#[test]
+fn a_finding_names_its_function_and_route() {
+    let target = BuiltIn { fault: Fault::named("copy-overwrites-header-phi") };
+    let results = Campaign::new(&target, Programs::generated(0, 4)).run().unwrap();
+    let source = &results.ranked()[0].1.exemplar.source;
+    let explanation = Explanation::of(&mut *target.session().unwrap(), source, false).unwrap();
+    assert!(explanation.violations[0].starts_with("ssa: main, "), "{explanation:?}");
+    assert_eq!(explanation.routes, ["P2 break"]);
 }
 
 #[test]
