@@ -4,13 +4,16 @@ TIME ?= 8h
 FUZZ_SECONDS ?= 300
 FUZZ_TARGETS ?= differential source mir_json joinir_json
 
-.PHONY: build install test gate nightly bench libfuzzer mutants
+.PHONY: build install fuzz test gate nightly bench libfuzzer mutants
 
 build:
 	cargo build --release --locked
 
 install:
 	cargo install --locked --path harness
+
+fuzz:
+	$(HAKOFUZZ) run $(ARGS)
 
 test:
 	cargo test --workspace --locked

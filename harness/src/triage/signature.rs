@@ -4,7 +4,7 @@
 //! only to stay on a route. So a finding's key keeps the most telling trait of its reduced program and little else.
 //! In order, that is: a construct that a rewrite of equal meaning could not remove (shadowing, `!`); a mechanism
 //! that lies in an expression or an `if`, on any route; a mechanism that lies in a loop, with its route; and last
-//! the route and the kind of symptom, with the exits and rare constructs that the program could not lose.
+//! the route and the kind of symptom, on the generic route with an exit or rare construct that could not be removed.
 
 use hakofuzz_lang::Stmt;
 use hakofuzz_oracles::Oracle;
