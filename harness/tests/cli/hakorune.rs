@@ -85,3 +85,23 @@ fn the_gates_tell_the_two_versions_apart() {
     gate(format!("--hakorune {old} --known known.toml")).exits(0);
     gate(format!("--hakorune {new} --known known.toml")).exits(1);
 }
+
+#[test]
+#[cfg_attr(not(hakorune), ignore = "set HAKORUNE to the path of a Hakorune binary")]
+fn a_logical_instruction_on_integers_is_the_lowerings_fault() {
+    let folder = Folder::new();
+    folder.program("p.hako", "local a = 0 local i = 0 loop(i < 1) { a = a && a i = 1 }");
+    let report = folder.run(&format!("check p.hako --hakorune {} --json", binary("HAKORUNE"))).exits(1).json();
+    assert_eq!(report["findings"][0]["blame"], "lowering");
+    // Without a `return`, no exit code is promised.
+    assert_eq!(report["findings"][0]["expected"], "(end of main)\n");
+}
+
+#[test]
+#[cfg_attr(not(hakorune), ignore = "set HAKORUNE to the path of a Hakorune binary")]
+fn a_defect_that_the_verifier_misses_is_shown_by_a_listing() {
+    let folder = Folder::new();
+    folder.program("p.hako", "local a = 0 loop(a < 1) { if a < 0 { break } else { break } }");
+    let check = format!("check p.hako --hakorune {} --json", binary("HAKORUNE"));
+    folder.run(&check).exits(1).says("two inputs for one edge").says("--dump-mir");
+}

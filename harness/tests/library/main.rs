@@ -3,6 +3,7 @@
 mod fuzz_targets;
 mod generator;
 mod reducer;
+mod triage;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
