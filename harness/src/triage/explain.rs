@@ -17,6 +17,7 @@ use crate::{Case, Failure, Verdict, reduce};
 const MAX_LINES: usize = 40;
 const MAX_VIOLATIONS: usize = 8;
 const MAX_NEIGHBOURS: usize = 12;
+const END_OF_MAIN: &str = "end of main";
 
 /// A function's control flow, with the place that goes wrong. It is stored as MIR and drawn when a page is written.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -74,20 +75,18 @@ impl Explanation {
     pub fn of(session: &mut dyn Session, source: &str, thorough: bool) -> Result<Self> {
         let case = Case::parse(source.to_owned(), Limits::DEFAULT)?;
         let failure = session.examine(&case)?.failure();
-        let is_process = failure
-            .as_ref()
-            .and_then(|failure| failure.shown.as_ref())
-            .is_some_and(|(_, end)| !end.starts_with("result"));
         let mut actual = failure.as_ref().and_then(|failure| failure.shown.clone());
-        let ending = match (&case.end, &mut actual) {
+        let is_process = actual.as_ref().is_some_and(|(_, end)| !end.starts_with("result"));
+        let ending = match &case.end {
+            Ok(result) if is_process && case.usage.returned => format!("exit code {}", result.exit_code()),
             // A `main` that runs off its end may exit with any code.
-            (Ok(_), Some((_, ending))) if !case.usage.returned && ending.starts_with("exit code") => {
-                "end of main".clone_into(ending);
-                ending.clone()
+            Ok(_) if is_process => {
+                if let Some((_, end)) = actual.as_mut().filter(|(_, end)| end.starts_with("exit code")) {
+                    END_OF_MAIN.clone_into(end);
+                }
+                END_OF_MAIN.to_owned()
             }
-            (Ok(_), _) if is_process && !case.usage.returned => "end of main".to_owned(),
-            (Ok(result), _) if is_process => format!("exit code {}", result.exit_code()),
-            (end, _) => output::show_end(end),
+            end => output::show_end(end),
         };
         // Where both outputs start with a long common part, that part is left out.
         let common = actual

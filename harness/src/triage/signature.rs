@@ -125,7 +125,9 @@ impl Signature {
         let has = |feature| features.has(feature);
         let (mechanism, defect) = (self.trail.mechanisms.first(), self.trail.defect.as_deref());
         let is_generic = route.as_deref() == Some(GENERIC);
+        let is_specific = route.as_deref().is_some_and(is_shape_specific);
         let joins = has(Feature::And) || has(Feature::Or);
+        let drops_prelude = has(Feature::ExitPrelude) && mechanism == Some(StatementsDropped);
         let is_observable = [Feature::Call, Feature::Division, Feature::Truthiness].into_iter().any(has);
         match mechanism {
             _ if has(Feature::Shadowing) && shadows_in_a_body(case) => {
@@ -142,12 +144,10 @@ impl Signature {
             _ if has(Feature::LogicValue) && defect.is_none_or(|defect| defect == LOGIC_ON_INTEGERS) => {
                 self.about("`&&` or `||` as a value becomes one instruction on both operands")
             }
-            Some(GroupedAssignmentLost) if route.as_deref().is_some_and(is_shape_specific) => {
-                Self { route, ..self.about(StatementsDropped) }
-            }
+            Some(GroupedAssignmentLost) if is_specific => Self { route, ..self.about(StatementsDropped) },
             Some(shared) if shared.is_of_any_route() => self,
             _ if defect == Some(SWAPPED) || mechanism == Some(BranchInverted) => self.about(NEGATED),
-            _ if route.as_deref().is_some_and(is_shape_specific) => self.of_specific_route(features, route),
+            _ if is_specific => self.of_specific_route(features, route),
             Some(ArmReadsStale | IfResetsCarriers) => self,
             _ if joins && is_observable && defect.is_none() => self.about(EagerLogic),
             Some(ConditionReadsInitial) if is_generic => Self { route, ..self },
@@ -158,10 +158,7 @@ impl Signature {
             _ if has(Feature::NestedLoop) && defect.is_none() => {
                 Self { route, ..self.about("A variable has the wrong value after an inner loop") }
             }
-            _ if has(Feature::ExitPrelude) && has(Feature::Continue) && mechanism == Some(StatementsDropped) => {
-                Self { route, ..self.about(ContinueLosesUpdates) }
-            }
-            _ if has(Feature::Continue) && defect == Some(UNDEFINED) && !joins => {
+            _ if has(Feature::Continue) && (drops_prelude || (defect == Some(UNDEFINED) && !joins)) => {
                 Self { route, ..self.about(ContinueLosesUpdates) }
             }
             _ if has(Feature::NestedLoop) && defect == Some(UNDEFINED) => {
