@@ -69,6 +69,16 @@ pub enum Caveat {
     UnmodelledMethod,
 }
 
+impl Caveat {
+    /// Whether nothing is promised of a run that rests on this, so that no compiler can be compared on it.
+    pub fn rules_out_comparison(self) -> bool {
+        match self {
+            Self::Overflow | Self::InsideCharacter => false,
+            Self::UnmodelledMethod => true,
+        }
+    }
+}
+
 /// The result of `main`, detached from its heap.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Returned {

@@ -44,6 +44,8 @@ pub struct Usage {
     pub iterations: u64,
     /// Loop iterations and calls.
     pub fuel: u64,
+    /// The most calls that were active at once, `main` included.
+    pub depth: usize,
     /// Bytes of strings, arrays and output made.
     pub memory: usize,
     /// Whether `main` ended at a `return`. If not, the language leaves its exit code open.
@@ -73,6 +75,7 @@ impl Evaluator {
         self.usage = Usage {
             iterations: walk.iterations,
             fuel: limits.fuel - walk.fuel,
+            depth: walk.deepest,
             memory: limits.memory - self.heap.room(),
             returned: matches!(flow, Ok(Flow::Return(_))),
             caveat: self.heap.caveat(),
@@ -115,6 +118,7 @@ struct Walk<'a, O> {
     hooks: &'a mut O,
     base: usize,
     depth: usize,
+    deepest: usize,
     nesting: usize,
     fuel: u64,
     iterations: u64,
@@ -122,7 +126,7 @@ struct Walk<'a, O> {
 
 impl<'a, O: Hooks> Walk<'a, O> {
     fn new(program: &'a Program, heap: &'a mut Heap, stack: &'a mut Vec<Value>, fuel: u64, hooks: &'a mut O) -> Self {
-        Self { program, heap, stack, hooks, base: 0, depth: 0, nesting: 0, fuel, iterations: 0 }
+        Self { program, heap, stack, hooks, base: 0, depth: 0, deepest: 0, nesting: 0, fuel, iterations: 0 }
     }
 
     fn burn(&mut self) -> Result<(), Trap> {
@@ -146,6 +150,7 @@ impl<'a, O: Hooks> Walk<'a, O> {
             *self.var(param) = arg;
         }
         self.depth += 1;
+        self.deepest = self.deepest.max(self.depth);
         let flow = stacker::maybe_grow(STACK_FOR_A_CALL, 4 * STACK_FOR_A_CALL, || self.block(method.body));
         self.depth -= 1;
         self.stack.truncate(self.base);
