@@ -92,7 +92,7 @@ impl Builtin {
 }
 
 impl Heap {
-    /// Calls a builtin. `args[0]` is the receiver.
+    /// Calls a builtin. `args[0]` is the receiver; if that is null, the call is a type error.
     pub fn builtin(&mut self, builtin: Builtin, args: &[Value]) -> Result<Value, Trap> {
         use Builtin::*;
         use Value::{Array, Bool, Int, Null, Str};
@@ -107,6 +107,7 @@ impl Heap {
             (LastIndexOf, &[Str(text), Str(part), Int(from)]) => self.last_index_of(text, part, from),
             (Contains, &[Str(text), Str(part)]) => Bool(self.str(text).contains(self.str(part))),
             (StartsWith, &[Str(text), Str(part)]) => Bool(self.str(text).starts_with(self.str(part))),
+            (_, &[Null, ..]) => return Err(Trap::Type),
             (ToString, &[value]) => Str(self.text_of(value)?),
             (Get | Index, &[Array(array), Int(index)]) => {
                 usize::try_from(index).ok().and_then(|index| self.array(array).get(index).copied()).unwrap_or(Null)
@@ -114,7 +115,7 @@ impl Heap {
             (Push, &[Array(array), value]) => self.set(array, self.array(array).len() as i64, value)?,
             (Set | SetIndex, &[Array(array), Int(index), value]) => self.set(array, index, value)?,
             _ => {
-                self.caveat = Some(Caveat::UnmodelledMethod);
+                self.flag(Caveat::UnmodelledMethod);
                 return Err(Trap::Type);
             }
         })
@@ -136,7 +137,7 @@ impl Heap {
         let index = index.clamp(0, text.len() as i64) as usize;
         let whole = self.texts.0.is_char_boundary(text.range().start + index);
         if !whole {
-            self.caveat = Some(Caveat::InsideCharacter);
+            self.flag(Caveat::InsideCharacter);
         }
         (index, whole)
     }

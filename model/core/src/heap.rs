@@ -10,7 +10,7 @@ pub struct Heap {
     output: String,
     scratch: String,
     room: usize,
-    pub(crate) caveat: Option<Caveat>,
+    caveat: Option<Caveat>,
 }
 
 impl Heap {
@@ -38,7 +38,7 @@ impl Heap {
         &self.output
     }
 
-    /// Doubtful behaviour that the run has rested on, if any.
+    /// Doubtful behaviour that the run has rested on: the first that rules out comparison, or else the last.
     pub fn caveat(&self) -> Option<Caveat> {
         self.caveat
     }
@@ -95,6 +95,14 @@ impl Heap {
     pub fn finish(&mut self, result: Result<Value, Trap>) -> Outcome<'_> {
         let end = result.and_then(|value| self.detach(value));
         Outcome { output: &self.output, end }
+    }
+
+    /// Records a caveat, unless one that rules out comparison stands already.
+    #[cold]
+    pub(crate) fn flag(&mut self, caveat: Caveat) {
+        if !self.caveat.is_some_and(Caveat::rules_out_comparison) {
+            self.caveat = Some(caveat);
+        }
     }
 
     #[inline]

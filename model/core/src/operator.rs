@@ -132,8 +132,8 @@ impl Heap {
             BinOp::Sub => self.wrapped(a.overflowing_sub(b)),
             BinOp::Mul => self.wrapped(a.overflowing_mul(b)),
             BinOp::Div | BinOp::Rem if b == 0 => return Err(Trap::DivisionByZero),
-            BinOp::Div => self.wrapped(a.overflowing_div(b)),
-            BinOp::Rem => self.wrapped(a.overflowing_rem(b)),
+            BinOp::Div => self.divided(a.overflowing_div(b)),
+            BinOp::Rem => self.divided(a.overflowing_rem(b)),
             BinOp::BitAnd | BinOp::And => Value::Int(a & b),
             BinOp::BitOr | BinOp::Or => Value::Int(a | b),
             BinOp::BitXor => Value::Int(a ^ b),
@@ -151,7 +151,15 @@ impl Heap {
     #[inline]
     fn wrapped(&mut self, (value, overflowed): (i64, bool)) -> Value {
         if overflowed {
-            self.caveat = Some(Caveat::Overflow);
+            self.flag(Caveat::Overflow);
+        }
+        Value::Int(value)
+    }
+
+    #[inline]
+    fn divided(&mut self, (value, overflowed): (i64, bool)) -> Value {
+        if overflowed {
+            self.flag(Caveat::DivisionOverflow);
         }
         Value::Int(value)
     }

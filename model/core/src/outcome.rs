@@ -58,9 +58,12 @@ pub enum Trap {
 /// Behaviour that the language leaves open or that Hakorune cannot be held to. Generated and reduced programs avoid it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum Caveat {
-    /// An integer wrapped around, `MIN / -1` included.
+    /// A sum, difference, product or negation wrapped around.
     #[error("integer overflow")]
     Overflow,
+    /// `MIN / -1` or `MIN % -1`. The language reference is silent, and the binary gives no value.
+    #[error("the least integer divided by -1")]
+    DivisionOverflow,
     /// A string index fell inside a character.
     #[error("an index inside a character")]
     InsideCharacter,
@@ -74,7 +77,7 @@ impl Caveat {
     pub fn rules_out_comparison(self) -> bool {
         match self {
             Self::Overflow | Self::InsideCharacter => false,
-            Self::UnmodelledMethod => true,
+            Self::DivisionOverflow | Self::UnmodelledMethod => true,
         }
     }
 }

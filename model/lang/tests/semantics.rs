@@ -45,10 +45,7 @@ fn expressions_have_the_values_of_the_language() {
         ("'hello'.substring(-1, 99) + 'hello'.substring(3) + 'hello'.substring(3, 1)", "hellolo"),
         ("['abab'.indexOf('b', 2), 'ab'.indexOf(''), 'ab'.indexOf('a', 9), 'ab'.indexOf('a', -4)]", "[3, 0, -1, 0]"),
         ("['abab'.lastIndexOf('b'), 'abab'.lastIndexOf('b', 2), 'ab'.lastIndexOf('x')]", "[3, 1, -1]"),
-        (
-            "['ab'.contains('b'), 'ab'.startsWith('b'), null, null.toString(), (5).toString() + 1]",
-            "[true, false, void, void, 51]",
-        ),
+        ("['ab'.contains('b'), 'ab'.startsWith('b'), null, (5).toString() + 1]", "[true, false, void, 51]"),
         ("[1, 2][5]", "null"),
         ("[] == []", "false"),
     ];
@@ -119,11 +116,36 @@ fn doubtful_behaviour_is_flagged() {
     for (expr, caveat) in [
         ("4611686018427387904 * 2", Some(Caveat::Overflow)),
         ("'ñ'.substring(1)", Some(Caveat::InsideCharacter)),
+        ("[1].indexOf(1)", Some(Caveat::UnmodelledMethod)),
+        ("min / -1", Some(Caveat::DivisionOverflow)),
+        ("min % -1", Some(Caveat::DivisionOverflow)),
+        ("min / 1 + min % -2 + (min + 1) % -1", None),
         ("1", None),
     ] {
-        let mut evaluator = Evaluator::default();
-        evaluator.run(&parse(&format!("print({expr})")).unwrap(), &[], LIMITS, &mut ());
-        assert_eq!(evaluator.usage().caveat, caveat, "{expr}");
+        assert_eq!(caveat_of(expr), caveat, "{expr}");
+    }
+}
+
+fn caveat_of(expr: &str) -> Option<Caveat> {
+    let program = parse(&format!("local min = -9223372036854775807 - 1 print({expr})")).unwrap();
+    let mut evaluator = Evaluator::default();
+    evaluator.run(&program, &[], LIMITS, &mut ());
+    evaluator.usage().caveat
+}
+
+#[test]
+fn a_caveat_that_rules_out_comparison_outlasts_weaker_ones() {
+    assert!(Caveat::DivisionOverflow.rules_out_comparison());
+    for expr in ["[min / -1, min - 1]", "[min - 1, min / -1]", "[min % -1, 'ñ'.substring(1), -min]"] {
+        assert_eq!(caveat_of(expr), Some(Caveat::DivisionOverflow), "{expr}");
+    }
+}
+
+#[test]
+fn a_method_of_null_is_a_type_error_without_a_caveat() {
+    for expr in ["null.toString()", "void.length()", "[][0].substring(1)", "null.push(1)", "null[0]"] {
+        assert_eq!(run(&format!(" print({expr})")), (String::new(), Err(Trap::Type)), "{expr}");
+        assert_eq!(caveat_of(expr), None, "{expr}");
     }
 }
 
