@@ -164,7 +164,7 @@ pub struct Method {
     pub owner: BoxId,
     /// Its name.
     pub name: Text,
-    /// Its parameters. Those of the entry method each get an empty array unless arguments are given.
+    /// Its parameters. Those of the entry method are null unless given, but see [`Program::args_param`].
     pub params: List<VarId>,
     /// Its body. Running off the end returns null.
     pub body: BlockId,
@@ -248,6 +248,11 @@ impl Program {
     #[inline]
     pub fn name(&self, var: VarId) -> &str {
         &self.texts[self.vars[var].name]
+    }
+
+    /// The parameter of the entry method that is named `args`. It alone starts as an empty array in place of null.
+    pub fn args_param(&self) -> Option<VarId> {
+        self[self[self.entry?].params].iter().copied().find(|&param| self.name(param) == "args")
     }
 
     /// Adds a block.

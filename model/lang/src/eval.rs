@@ -63,13 +63,13 @@ pub struct Evaluator {
 }
 
 impl Evaluator {
-    /// Runs the entry method. A parameter without an argument gets an empty array, as `main(args)` does.
+    /// Runs the entry method. A parameter without an argument is null, but see [`Program::args_param`].
     pub fn run(&mut self, program: &Program, args: &[Returned], limits: Limits, hooks: &mut impl Hooks) -> Outcome<'_> {
         self.heap.reset(&program.texts, limits);
         self.stack.clear();
         let mut walk = Walk::new(program, &mut self.heap, &mut self.stack, limits.fuel, hooks);
         let flow = program.entry.map_or(Ok(Flow::Next), |entry| {
-            let args = walk.heap.arguments(args, program[entry].params.len())?;
+            let args = entry_arguments(program, entry, args, walk.heap)?;
             walk.call(entry, &args)
         });
         self.usage = Usage {
@@ -99,6 +99,23 @@ impl Evaluator {
     pub fn usage(&self) -> Usage {
         self.usage
     }
+}
+
+fn entry_arguments(
+    program: &Program,
+    entry: MethodId,
+    given: &[Returned],
+    heap: &mut Heap,
+) -> Result<Vec<Value>, Trap> {
+    let (params, args_param) = (&program[program[entry].params], program.args_param());
+    let mut values = heap.arguments(given, given.len().min(params.len()))?;
+    values.resize(params.len(), Value::Null);
+    for (&param, value) in params.iter().zip(&mut values) {
+        if Some(param) == args_param && *value == Value::Null {
+            *value = heap.new_array(&[])?;
+        }
+    }
+    Ok(values)
 }
 
 fn result(flow: Flow) -> Value {

@@ -1,6 +1,6 @@
 //! The host builder: lowers methods to MIR, and sends each outermost loop through the JoinIR pipeline.
 
-use hakofuzz_core::{List, Recycler, Type};
+use hakofuzz_core::{BinOp, List, Recycler, Type, Value};
 use hakofuzz_ir::joinir::Role;
 use hakofuzz_ir::mir::{self, Builder, Label};
 use hakofuzz_ir::{FunctionId, Op, ValueId};
@@ -75,7 +75,7 @@ impl Lowerer {
                 self.names.set(param, value);
                 self.names.visible.push(param);
             }
-            let out = Host {
+            let mut out = Host {
                 builder: &mut self.builder,
                 method: id,
                 allocator: *allocator,
@@ -85,6 +85,12 @@ impl Lowerer {
                 merger: &mut self.merger,
                 status: Ok(()),
             };
+            if program.entry == Some(id)
+                && let Some(args) = program.args_param()
+            {
+                let value = out.array_if_null(self.names.get(args));
+                self.names.set(args, value);
+            }
             let mut walker = Walker { program, analysis, names: &mut self.names, out, enclosing: None };
             walker.block(method.body);
             if walker.out.is_open() {
@@ -112,6 +118,16 @@ struct Host<'a> {
     scratch: &'a mut Scratch,
     merger: &'a mut Merger,
     status: Result<(), SpaceError>,
+}
+
+impl Host<'_> {
+    /// The first value of [`Program::args_param`]. MIR has no parameter names, so the rule is spelled out in code.
+    fn array_if_null(&mut self, given: ValueId) -> ValueId {
+        let null = self.compute(Op::Const(Value::Null));
+        let is_null = self.compute(Op::Binary(BinOp::Eq, given, null));
+        let empty = self.compute(Op::NewArray);
+        self.compute(Op::Select(is_null, empty, given))
+    }
 }
 
 impl Emitter for Host<'_> {

@@ -1,8 +1,10 @@
 //! The products of each stage. That they mean the right thing is for the oracles to say, on generated programs.
 
+use hakofuzz_core::{Limits, Returned};
 use hakofuzz_ir::joinir::JoinInst;
+use hakofuzz_ir::mir::Interpreter;
 use hakofuzz_ir::{Inst, Op, Region, ValueId};
-use hakofuzz_lang::{Program, parse};
+use hakofuzz_lang::{Evaluator, Program, parse};
 use hakofuzz_lowering::{Allocator, Analysis, JoinValueSpace, LOOP_STEP, Lowered, Lowerer, MAIN, Pattern, SpaceError};
 
 fn lower(body: &str, allocator: Allocator) -> (Program, Result<Lowered, SpaceError>) {
@@ -39,6 +41,25 @@ fn variables_are_sorted_into_carriers_and_environments() {
     assert_eq!(names, ["k a t", "n", "s"]);
     assert_eq!(fragment.joinir[LOOP_STEP].params, [100, 103, 104].map(ValueId));
     assert_eq!(fragment.joinir[MAIN].params, [105, 106, 107].map(ValueId));
+}
+
+#[test]
+fn of_the_entry_parameters_only_args_starts_as_an_array() {
+    let source = "static box Main { main(a, args, argv) { loop(a != 0) { print([a, args, argv]) a = 0 } } }";
+    let program = parse(source).unwrap();
+    let table = [
+        (vec![], "[void, [], void]\n"),
+        (vec![Returned::Int(1), Returned::Null], "[1, [], void]\n"),
+        (vec![Returned::Int(1), Returned::Int(2), Returned::Int(3)], "[1, 2, 3]\n"),
+    ];
+    for (given, output) in table {
+        assert_eq!(Evaluator::default().run(&program, &given, Limits::DEFAULT, &mut ()).output, output);
+        for allocator in [Allocator::Legacy, Allocator::JoinSpace] {
+            let mut lowerer = Lowerer::new(allocator, None);
+            lowerer.lower(&program, &Analysis::of(&program)).unwrap();
+            assert_eq!(Interpreter::default().run(&lowerer.lowered().mir, &given, Limits::DEFAULT).output, output);
+        }
+    }
 }
 
 #[test]

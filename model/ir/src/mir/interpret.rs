@@ -63,7 +63,7 @@ pub struct Interpreter {
 }
 
 impl Interpreter {
-    /// Runs the entry function. A parameter without an argument gets an empty array.
+    /// Runs the entry function. A parameter without an argument is null, or an empty array in `Main.main/1`.
     pub fn run(&mut self, module: &Module, args: &[Returned], limits: Limits) -> Outcome<'_> {
         self.watch(module, args, limits, |_, _| {})
     }
@@ -91,8 +91,11 @@ impl Interpreter {
         args: &[Returned],
         mut watch: impl FnMut(Step, &Heap),
     ) -> Result<Value, Trap> {
+        let Function { name, params, .. } = &module.functions[entry.index()];
+        let made = if &module.texts[*name] == "Main.main/1" { params.len() } else { args.len().min(params.len()) };
         self.staged.clear();
-        self.staged.extend(self.heap.arguments(args, module.functions[entry.index()].params.len())?);
+        self.staged.extend(self.heap.arguments(args, made)?);
+        self.staged.resize(params.len(), Value::Null);
         let mut frame = self.enter(module, entry)?;
         loop {
             let function = &module.functions[frame.function.index()];
