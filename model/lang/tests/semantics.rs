@@ -84,6 +84,30 @@ fn methods_are_found_in_every_spelling_and_short_circuits_skip_calls() {
 }
 
 #[test]
+fn the_entry_and_each_call_are_found_as_in_hakorune() {
+    let table = [
+        ("static box Main { main(argv) { print(argv == null) } }", "true"),
+        ("static box Main { main(a, args, b) { print([a, args, b]) } }", "[void, [], void]"),
+        ("static box W { f() { return 1 } } box Main { g() { } main() { print(W.f()) } } print(2)", "1"),
+        ("box Main { f() { print(1) } } print(2)", "2"),
+        ("print(W.main()) static box W { main() { return 1 } } print(2)", "1 2"),
+        ("print(1) static box Main { main() { print(2) } } print(3)", "2"),
+        ("static box W { f() { return 1 } }; static box W { ; g() { return me.f() }; }; print(W.g())", "1"),
+        (
+            "static box W { f(a) { return 1 } } static box Main { f() { return 2 } main() { print([f(), f(0)]) } }",
+            "[2, 1]",
+        ),
+        ("static box W { toString() { return 1 } max(a, b) { return 2 } } print(W.toString() + W.max(3, 4))", "3"),
+        ("static box Main { f(a) { return a } main() { print(f\n(1)) } }", "1"),
+        ("local peek = 1 local include = 2 local with = 3 local x²\u{3000}= 4 print(peek + include * with + x²)", "11"),
+    ];
+    for (source, output) in table {
+        assert_eq!(run(source), (output.to_owned(), Ok(Returned::Null)), "{source}");
+    }
+    assert_eq!(parse("static box W { main() { } };").unwrap().entry, None);
+}
+
+#[test]
 fn a_line_break_ends_a_return() {
     assert_eq!(run("static box Main { main() { return\n 5 } }").1, Ok(Returned::Null));
 }
@@ -104,7 +128,7 @@ fn runaway_programs_are_stopped() {
         (" local s = 'a' loop { s = s + s }", Limit::Memory),
         (" local a = [] loop { a = [a, a] print(a) }", Limit::Memory),
         (" local a = [] a.push(a) print(a)", Limit::Depth),
-        ("static box Main { main() { return 1 + Main.main() } }", Limit::Depth),
+        ("static box Main { main() { f() } f() { return 1 + Main.f() } }", Limit::Depth),
     ];
     for (source, limit) in table {
         assert_eq!(run(source).1, Err(Trap::Limit(limit)), "{source}");

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
+use super::Construct;
+
 /// The kinds of rejected source.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum ParseErrorKind {
@@ -31,11 +33,29 @@ pub struct ParseError {
     pub span: Range<usize>,
     /// What it is.
     pub message: String,
+    construct: Option<Construct>,
 }
 
 impl ParseError {
     pub(super) fn new(kind: ParseErrorKind, span: Range<usize>, message: impl Into<String>) -> Self {
-        Self { kind, span, message: message.into() }
+        Self { kind, span, message: message.into(), construct: None }
+    }
+
+    /// A construct outside the subset. `text` is what stands at `span`; it is quoted unless the construct's name has it.
+    pub(super) fn outside(construct: Construct, span: Range<usize>, text: &str) -> Self {
+        let mut message = construct.to_string();
+        if !text.trim().is_empty() && !message.contains(&format!("`{text}`")) {
+            message = format!("{message} (`{text:.60}`)");
+        }
+        Self { kind: ParseErrorKind::OutsideSubset, span, message, construct: Some(construct) }
+    }
+
+    /// A short phrase to count errors by: the kind, and the construct if it is outside the subset. It quotes no source.
+    pub fn reason(&self) -> String {
+        match self.construct {
+            Some(construct) => format!("{}: {construct}", self.kind),
+            None => self.kind.to_string(),
+        }
     }
 
     /// The message, followed by the file, line and column and an excerpt of the source.

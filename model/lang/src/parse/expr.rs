@@ -2,8 +2,8 @@
 
 use hakofuzz_core::{BinOp, Builtin, UnOp, Value};
 
-use super::{Kind, Parsed, Parser, Token, misnamed, outside, syntax, token::unescape};
-use crate::{CallForm, Expr, ExprId, Logic, VarId};
+use super::{Construct, Kind, ParseError, Parsed, Parser, Token, syntax, token::unescape, undeclared};
+use crate::{Expr, ExprId, Logic, VarId};
 
 enum Infix {
     Logic(Logic),
@@ -98,44 +98,77 @@ impl<'s> Parser<'s> {
     fn postfix(&mut self) -> Parsed<ExprId> {
         let mut expr = self.primary()?;
         loop {
-            let (builtin, args) = if self.eat(".") {
-                let (token, args) = self.call_rest()?;
-                let (name, arity) = (self.text(token), args.len());
-                let builtin = Builtin::named(name).filter(|builtin| builtin.arity().contains(&arity));
-                (builtin.ok_or_else(|| outside(token.span(), format!("the method `{name}/{arity}`")))?, args)
-            } else if !self.starts_statement() && self.eat("[") {
-                (Builtin::Index, vec![self.grouped("]")?])
-            } else {
-                return Ok(expr);
+            let (builtin, args) = match self.peek() {
+                "." => self.builtin_call()?,
+                "[" if !self.starts_statement() => {
+                    self.next();
+                    (Builtin::Index, vec![self.grouped("]")?])
+                }
+                "(" if !self.starts_statement() => return Err(self.outside(self.ahead(0), Construct::FunctionValue)),
+                "with" if self.text(self.ahead(1)) == "{" => return Err(self.outside(self.ahead(0), Construct::Record)),
+                "?" if self.ahead(1).starts_line || matches!(self.text(self.ahead(1)), ")" | "," | "}") => {
+                    return Err(self.outside(self.ahead(0), Construct::Sugar));
+                }
+                _ => return Ok(expr),
             };
             let args = self.program.expr_lists.add([expr].into_iter().chain(args));
             expr = self.add(Expr::Builtin(builtin, args))?;
         }
     }
 
-    /// Parses `name(args)`.
-    fn call_rest(&mut self) -> Parsed<(Token, Vec<ExprId>)> {
-        let name = self.name()?;
-        if !self.eat("(") {
-            return Err(outside(name.span(), "a field"));
+    /// Parses `.name(args)` after a value.
+    fn builtin_call(&mut self) -> Parsed<(Builtin, Vec<ExprId>)> {
+        self.expect(".")?;
+        let (token, args) = self.call_rest()?;
+        let (name, arity) = (self.text(token), args.len());
+        match Builtin::named(name).filter(|builtin| builtin.arity().contains(&arity)) {
+            Some(builtin) => Ok((builtin, args)),
+            None => Err(ParseError::outside(Construct::Method, token.span(), &format!("{name}/{arity}"))),
         }
-        Ok((name, self.list(")", |parser| parser.nested(Self::expr))?))
+    }
+
+    /// Parses arguments or elements, up to and including `close`.
+    pub(super) fn operands(&mut self, close: &str) -> Parsed<Vec<ExprId>> {
+        self.list(close, |parser| {
+            let operand = parser.nested(Self::expr)?;
+            let next = parser.ahead(0);
+            // The binary does not ask for commas. A value on a later line is more likely a missing bracket.
+            if matches!(next.kind, Kind::Name | Kind::Int | Kind::Str) && !next.starts_line {
+                return Err(parser.outside(next, Construct::NoCommas));
+            }
+            Ok(operand)
+        })
+    }
+
+    /// The construct that the name ahead begins, if it is a keyword here or the type of a record.
+    fn contextual(&self, name: &str) -> Option<Construct> {
+        let after = self.ahead(1);
+        match (name, after.kind) {
+            (_, Kind::Foreign(Construct::Variant)) if self.text(after) == "::" => Some(Construct::Variant),
+            ("check", Kind::Str) => Some(Construct::Check),
+            ("externcall", Kind::Str) => Some(Construct::BuiltinFunction),
+            ("include", Kind::Str) => Some(Construct::Import),
+            _ if self.text(after) != "{" => None,
+            ("check", _) => Some(Construct::Check),
+            _ => (self.ahead(2).kind == Kind::Name && self.text(self.ahead(3)) == ":").then_some(Construct::Record),
+        }
     }
 
     fn primary(&mut self) -> Parsed<ExprId> {
         let token = self.ahead(0);
         let (text, after) = (self.text(token), self.text(self.ahead(1)));
-        let is_var = token.kind == Kind::Name && self.scopes.resolve(text).is_some();
-        if token.kind == Kind::Name && after == "(" && !self.ahead(1).starts_line {
-            return self.call("", CallForm::Bare);
-        }
-        if !is_var && after == "." && (token.kind == Kind::Name || matches!(text, "me" | "this")) {
-            self.at += 2;
-            return match text {
-                "me" => self.call("", CallForm::Me),
-                "this" => self.call("", CallForm::This),
-                _ => self.call(text, CallForm::Qualified),
-            };
+        if token.kind == Kind::Name {
+            let is_var = || self.scopes.resolve(text).is_some();
+            match after {
+                "(" if self.groups > 0 || !self.ahead(1).starts_line || !is_var() => return self.bare_call(),
+                "." if !is_var() => return self.dotted_call(),
+                _ => {}
+            }
+            if let Some(construct) = self.contextual(text) {
+                return Err(self.outside(token, construct));
+            }
+        } else if after == "." && matches!(text, "me" | "this") {
+            return self.dotted_call();
         }
         let before = self.at;
         self.next();
@@ -154,13 +187,13 @@ impl<'s> Parser<'s> {
             }
             (_, "(") => return self.grouped(")"),
             (_, "[") => {
-                let items = self.list("]", |parser| parser.nested(Self::expr))?;
+                let items = self.operands("]")?;
                 Expr::Array(self.program.expr_lists.add(items))
             }
             (_, "new") if self.eat("ArrayBox") && self.eat("(") && self.eat(")") => Expr::NewArray,
-            (_, "new") => return Err(outside(token.span(), "`new` other than `new ArrayBox()`")),
-            (_, "{") => return Err(outside(token.span(), "a block or map as an expression")),
-            (_, "me" | "this") => return Err(outside(token.span(), format!("`{text}` as a value"))),
+            (_, "new") => return Err(self.outside(token, Construct::New)),
+            (_, "{") => return Err(self.outside(token, Construct::BlockExpression)),
+            (_, "me" | "this") => return Err(self.outside(token, Construct::BoxValue)),
             _ => {
                 self.at = before;
                 return Err(self.unexpected("an expression"));
@@ -171,20 +204,9 @@ impl<'s> Parser<'s> {
 
     fn variable(&self, token: Token) -> Parsed<VarId> {
         let name = self.text(token);
-        self.scopes.resolve(name).ok_or_else(|| misnamed(token.span(), format!("`{name}` is not declared here")))
-    }
-
-    /// Parses `name(args)` as a method of `owner`, or of the current box if that is empty.
-    fn call(&mut self, owner: &'s str, form: CallForm) -> Parsed<ExprId> {
-        let (token, args) = self.call_rest()?;
-        let (name, arity) = (self.text(token), args.len());
-        let current = &self.program[self.program[self.program[self.method].owner].name];
-        let owner = if owner.is_empty() { current } else { owner };
-        let find = |owner| self.methods.get(&(owner, name, arity)).copied();
-        let method = find(owner).or_else(|| find("").filter(|_| form == CallForm::Bare)).ok_or_else(|| {
-            misnamed(token.span(), format!("this file declares no `{owner}.{name}` with {arity} parameters"))
-        })?;
-        let args = self.program.expr_lists.add(args);
-        self.add(Expr::Call(method, args, form))
+        self.scopes.resolve(name).ok_or_else(|| match self.boxes.contains_key(name) {
+            true => self.outside(token, Construct::BoxValue),
+            false => undeclared(token.span(), name),
+        })
     }
 }

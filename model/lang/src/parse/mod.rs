@@ -3,6 +3,9 @@
 //! Where the language reference and the binary differ, it follows the reference: a line break ends a `return`,
 //! and a line that starts with `(`, `[` or `-` starts a statement.
 
+mod call;
+mod construct;
+mod directive;
 mod error;
 mod expr;
 mod item;
@@ -14,12 +17,14 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use call::Signature;
+use construct::Construct;
 pub use error::{ParseError, ParseErrorKind};
 use scope::Scopes;
 pub(crate) use token::ESCAPES;
 use token::{Kind, Token};
 
-use crate::{MethodId, Program};
+use crate::{BoxForm, MethodId, Program};
 
 /// The deepest that blocks and expressions may nest. Each operator of a chain, and each `else if`, is one level.
 pub const MAX_NESTING: usize = 256;
@@ -28,13 +33,19 @@ type Parsed<T> = Result<T, ParseError>;
 
 /// Parses a program and resolves its names.
 pub fn parse(source: &str) -> Result<Program, ParseError> {
+    if let Some(span) = directive::find(source) {
+        return Err(ParseError::outside(Construct::Directive, span.clone(), &source[span]));
+    }
     let mut parser = Parser {
         source,
         tokens: token::tokenize(source)?,
         at: 0,
         program: Program::default(),
         scopes: Scopes::default(),
+        boxes: FxHashMap::default(),
         methods: FxHashMap::default(),
+        bare_methods: FxHashMap::default(),
+        owner: "",
         method: MethodId::from_u32(0),
         loops: 0,
         groups: 0,
@@ -52,8 +63,13 @@ struct Parser<'s> {
     at: usize,
     program: Program,
     scopes: Scopes<'s>,
-    /// By box, name and arity. Under the box `""` stands the first method of any box, for bare calls.
-    methods: FxHashMap<(&'s str, &'s str, usize), MethodId>,
+    boxes: FxHashMap<&'s str, BoxForm>,
+    /// By box and name.
+    methods: FxHashMap<(&'s str, &'s str), Signature>,
+    /// The methods of static boxes by name and arity, or `None` where several fit.
+    bare_methods: FxHashMap<(&'s str, usize), Option<MethodId>>,
+    /// The box and the method being read. Top-level statements have the box `""`.
+    owner: &'s str,
     method: MethodId,
     loops: usize,
     /// Open parentheses and brackets, inside which line breaks mean nothing.
@@ -127,10 +143,14 @@ impl<'s> Parser<'s> {
         Err(ParseError::new(ParseErrorKind::Limit, self.ahead(0).span(), message))
     }
 
+    fn outside(&self, token: Token, construct: Construct) -> ParseError {
+        ParseError::outside(construct, token.span(), self.text(token))
+    }
+
     fn unexpected(&self, wanted: &str) -> ParseError {
         let token = self.ahead(0);
         match token.kind {
-            Kind::Foreign => outside(token.span(), format!("`{}`", self.text(token))),
+            Kind::Foreign(construct) => self.outside(token, construct),
             Kind::End => syntax(token.span(), format!("expected {wanted}, found the end of the file")),
             _ => syntax(token.span(), format!("expected {wanted}, found `{:.40}`", self.text(token))),
         }
@@ -141,8 +161,8 @@ fn syntax(span: Range<usize>, message: impl Into<String>) -> ParseError {
     ParseError::new(ParseErrorKind::Syntax, span, message)
 }
 
-fn outside(span: Range<usize>, construct: impl Into<String>) -> ParseError {
-    ParseError::new(ParseErrorKind::OutsideSubset, span, construct)
+fn undeclared(span: Range<usize>, name: &str) -> ParseError {
+    misnamed(span, format!("`{name}` is not declared here"))
 }
 
 fn misnamed(span: Range<usize>, message: String) -> ParseError {

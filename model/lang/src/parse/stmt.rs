@@ -2,7 +2,7 @@
 
 use hakofuzz_core::{BinOp, Builtin, UnOp, Value};
 
-use super::{Kind, Parsed, Parser, Token, misnamed, outside, syntax};
+use super::{Construct, Kind, Parsed, Parser, Token, misnamed, syntax};
 use crate::{BlockId, Expr, IfForm, LoopForm, Stmt, StmtId, VarId};
 
 impl Parser<'_> {
@@ -33,6 +33,9 @@ impl Parser<'_> {
                 Stmt::Print(self.grouped(")")?)
             }
             "if" => self.if_rest()?,
+            "guard" if self.peek() == "let" && self.ahead(1).kind == Kind::Name => {
+                return Err(self.outside(self.ahead(0), Construct::Variant));
+            }
             "guard" => {
                 let holds = self.expr()?;
                 let fails = self.add(Expr::Unary(UnOp::Not, holds))?;
@@ -45,8 +48,13 @@ impl Parser<'_> {
             }
             "break" => Stmt::Break,
             "continue" => Stmt::Continue,
-            "return" if self.ahead(0).starts_line || matches!(self.peek(), "}" | ";") => Stmt::Return(None),
-            "return" => Stmt::Return(Some(self.expr()?)),
+            "return" if self.at_returned_value() => Stmt::Return(Some(self.expr()?)),
+            "return" => Stmt::Return(None),
+            "static" | "box" if self.braces_balance() => return Err(self.outside(first, Construct::NestedDeclaration)),
+            "co" | "task_scope" if self.peek() == "{" => return Err(self.outside(first, Construct::Concurrency)),
+            "context" | "scoped" if self.ahead(0).kind == Kind::Name => {
+                return Err(self.outside(first, Construct::Concurrency));
+            }
             text => {
                 self.at -= usize::from(first.kind != Kind::End);
                 if text == "{" { Stmt::Block(self.block()?) } else { self.assignment_or_expr()? }
@@ -54,6 +62,14 @@ impl Parser<'_> {
         };
         into.push(self.program.stmts.push(stmt));
         Ok(())
+    }
+
+    /// The value of a `return` starts on the same line.
+    fn at_returned_value(&self) -> bool {
+        match self.peek() {
+            "}" | ";" => false,
+            _ => !self.ahead(0).starts_line,
+        }
     }
 
     fn local(&mut self, into: &mut Vec<StmtId>) -> Parsed<()> {
@@ -76,11 +92,15 @@ impl Parser<'_> {
     }
 
     pub(super) fn no_annotation(&self) -> Parsed<()> {
-        if self.peek() == ":" { Err(outside(self.ahead(0).span(), "a type annotation")) } else { Ok(()) }
+        if self.peek() == ":" { Err(self.outside(self.ahead(0), Construct::TypeAnnotation)) } else { Ok(()) }
     }
 
     pub(super) fn declare(&mut self, token: Token) -> Parsed<VarId> {
         let name = self.text(token);
+        // Versions of Hakorune differ on which of the two `name.f()` means.
+        if self.boxes.contains_key(name) {
+            return Err(self.outside(token, Construct::VariableLikeBox));
+        }
         let text = self.program.texts.add(name);
         let var = self.program.add_var(self.method, text);
         match self.scopes.declare(name, var) {
@@ -104,7 +124,7 @@ impl Parser<'_> {
 
     fn loop_rest(&mut self, keyword: Token) -> Parsed<Stmt> {
         if self.text(self.ahead(1)) == "in" {
-            return Err(outside(keyword.span(), "a range loop"));
+            return Err(self.outside(keyword, Construct::Range));
         }
         let form = match (self.text(keyword), self.peek()) {
             ("while", _) => LoopForm::While,
@@ -142,7 +162,7 @@ impl Parser<'_> {
                 let args = self.program.expr_lists.add(args);
                 Ok(Stmt::Expr(self.add(Expr::Builtin(Builtin::SetIndex, args))?))
             }
-            (Expr::Builtin(Builtin::Index, _), _) => Err(outside(sign.span(), "compound assignment to an element")),
+            (Expr::Builtin(Builtin::Index, _), _) => Err(self.outside(sign, Construct::CompoundElement)),
             _ => Err(syntax(sign.span(), "only a variable or an element can be assigned")),
         }
     }

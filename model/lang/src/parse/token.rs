@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use logos::Logos;
 
-use super::{Parsed, syntax};
+use super::{Construct, ParseError, Parsed, syntax};
 
 /// The letter after a backslash, and the character that it means. Any other escape stays as typed.
 pub(crate) const ESCAPES: [(char, char); 9] = [
@@ -20,9 +20,9 @@ pub(crate) const ESCAPES: [(char, char); 9] = [
 ];
 
 #[derive(Logos, Debug, Clone, Copy, PartialEq, Eq)]
-#[logos(skip r"[ \t\r\n\f]+|(//|#)[^\n]*")]
+#[logos(skip r"\s+|(//|#)[^\n]*")]
 pub(super) enum Kind {
-    #[regex(r"[\p{Alphabetic}_][\p{Alphabetic}0-9_]*")]
+    #[regex(r"[\p{Alphabetic}_][\p{Alphabetic}\p{N}_]*")]
     Name,
     #[regex("[0-9]+")]
     Int,
@@ -34,8 +34,15 @@ pub(super) enum Kind {
     #[token("/*", |lexer| lexer.remainder().find("*/").map(|end| lexer.bump(end + 2)).is_some())]
     Comment,
     /// A token of Hakorune that the subset has no use for.
-    #[regex(r"[0-9]+\.[0-9]+|\.\.|=>|->|::|\|>|@|%\{")]
-    Foreign,
+    #[regex(r"[0-9]+\.[0-9]+", |_| Construct::Float)]
+    #[regex("[0-9]+[A-Za-z_][A-Za-z0-9_]*", |_| Construct::IntegerSuffix)]
+    #[regex(r"\?\.|\?\?|\|>", |_| Construct::Sugar)]
+    #[token("..", |_| Construct::Range)]
+    #[token("=>", |_| Construct::Match)]
+    #[token("::", |_| Construct::Variant)]
+    #[token("@", |_| Construct::Rune)]
+    #[token("%{", |_| Construct::Map)]
+    Foreign(Construct),
     Keyword,
     End,
 }
@@ -54,12 +61,7 @@ fn kind_of_word(word: &str) -> Kind {
     match word {
         "static" | "box" | "local" | "if" | "else" | "guard" | "loop" | "while" | "break" | "continue" | "return"
         | "print" | "new" | "me" | "this" | "true" | "false" | "null" | "void" | "and" | "or" | "not" => Kind::Keyword,
-        "match" | "peek" | "for" | "in" | "using" | "import" | "include" | "function" | "fn" | "flow" | "global"
-        | "try" | "catch" | "cleanup" | "fini" | "throw" | "nowait" | "await" | "interface" | "from" | "weak"
-        | "outbox" | "override" | "init" | "pack" | "birth" | "record" | "enum" | "type" | "some" | "none" => {
-            Kind::Foreign
-        }
-        _ => Kind::Name,
+        _ => Construct::of_keyword(word).map_or(Kind::Name, Kind::Foreign),
     }
 }
 
@@ -101,7 +103,19 @@ pub(super) fn tokenize(source: &str) -> Parsed<Vec<Token>> {
         last_end = span.end;
     }
     tokens.push(Token { kind: Kind::End, starts_line: true, start: last_end as u32, end: last_end as u32 });
-    Ok(tokens)
+    check_line_ends(source, &tokens).map(|()| tokens)
+}
+
+/// A carriage return alone ends neither a comment nor a line for Hakorune, whatever an editor shows.
+fn check_line_ends(source: &str, tokens: &[Token]) -> Parsed<()> {
+    for (at, _) in source.match_indices('\r') {
+        let next_token = tokens.partition_point(|token| token.span().end <= at);
+        let in_string = tokens.get(next_token).is_some_and(|token| token.span().contains(&at));
+        if !in_string && !matches!(source.as_bytes().get(at + 1), None | Some(b'\n' | b'\r')) {
+            return Err(ParseError::outside(Construct::CarriageReturn, at..at + 1, ""));
+        }
+    }
+    Ok(())
 }
 
 /// The value of a string token.
