@@ -84,9 +84,17 @@ impl Printer<'_, '_> {
     }
 
     fn stmts(&mut self, block: BlockId, depth: usize) -> fmt::Result {
-        for &stmt in self.program.block(block) {
+        let program = self.program;
+        let stmts = program.block(block);
+        for (index, &stmt) in stmts.iter().enumerate() {
             self.indent(depth)?;
-            self.stmt(self.program[stmt], depth)?;
+            self.stmt(program[stmt], depth)?;
+            // A parenthesis on the next line would be read as the value to return.
+            if program[stmt] == Stmt::Return(None)
+                && stmts.get(index + 1).is_some_and(|&next| program.show_head(next).to_string().starts_with('('))
+            {
+                self.f.write_char(';')?;
+            }
             self.f.write_char('\n')?;
         }
         Ok(())

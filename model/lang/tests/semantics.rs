@@ -108,8 +108,21 @@ fn the_entry_and_each_call_are_found_as_in_hakorune() {
 }
 
 #[test]
-fn a_line_break_ends_a_return() {
-    assert_eq!(run("static box Main { main() { return\n 5 } }").1, Ok(Returned::Null));
+fn a_line_break_ends_a_return_unless_a_parenthesis_follows() {
+    let table = [
+        ("return\n 5", Returned::Null),
+        ("return\n -5", Returned::Null),
+        ("return\n [5]", Returned::Null),
+        ("return\n (1 + 2)", Returned::Int(3)),
+        ("return // why\n\n (1 + 2) * 2", Returned::Int(6)),
+        // Each of these prints with a parenthesis at the start of the line after `return`.
+        ("return; (1 + 2) * 2", Returned::Null),
+        ("return\n 1 << 2 + 3", Returned::Null),
+        ("local a return; (a = 1)", Returned::Null),
+    ];
+    for (body, result) in table {
+        assert_eq!(run(&format!("static box Main {{ main() {{ {body} }} }}")).1, Ok(result), "{body}");
+    }
 }
 
 #[test]

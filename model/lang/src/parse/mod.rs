@@ -1,7 +1,7 @@
 //! The parser: recursive descent over tokens, resolving names as it goes.
 //!
 //! Where the language reference and the binary differ, it follows the reference: a line break ends a `return`,
-//! and a line that starts with `(`, `[` or `-` starts a statement.
+//! and a line that starts with `(`, `[` or `-` starts a statement. Only `(` after a bare `return` continues it.
 
 mod call;
 mod construct;

@@ -64,9 +64,10 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// The value of a `return` starts on the same line.
+    /// The value of a `return` starts on the same line, or is in parentheses.
     fn at_returned_value(&self) -> bool {
         match self.peek() {
+            "(" => true,
             "}" | ";" => false,
             _ => !self.ahead(0).starts_line,
         }
