@@ -99,7 +99,7 @@ impl Heap {
 
     /// Records a caveat, unless one that rules out comparison stands already.
     #[cold]
-    pub(crate) fn flag(&mut self, caveat: Caveat) {
+    pub fn flag(&mut self, caveat: Caveat) {
         if !self.caveat.is_some_and(Caveat::rules_out_comparison) {
             self.caveat = Some(caveat);
         }

@@ -70,6 +70,9 @@ pub enum Caveat {
     /// A method was called on values for which it is not modelled, such as `indexOf` on an array.
     #[error("a method on values outside the subset")]
     UnmodelledMethod,
+    /// `Main.main` was called. Hakorune compiles its body into the program's entry, and leaves no function to call.
+    #[error("a call of `Main.main`, which is outside the subset")]
+    EntryCall,
 }
 
 impl Caveat {
@@ -77,7 +80,7 @@ impl Caveat {
     pub fn rules_out_comparison(self) -> bool {
         match self {
             Self::Overflow | Self::InsideCharacter => false,
-            Self::DivisionOverflow | Self::UnmodelledMethod => true,
+            Self::DivisionOverflow | Self::UnmodelledMethod | Self::EntryCall => true,
         }
     }
 }

@@ -272,6 +272,9 @@ impl<'a, O: Hooks> Walk<'a, O> {
             }
             Expr::Call(method, args, _) => {
                 let args = self.list(&self.program[args])?;
+                if self.program.entry == Some(method) {
+                    self.heap.flag(Caveat::EntryCall);
+                }
                 self.call(method, &args).map(result)
             }
             Expr::Builtin(builtin, args) => {

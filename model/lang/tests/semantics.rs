@@ -141,7 +141,7 @@ fn runaway_programs_are_stopped() {
         (" local s = 'a' loop { s = s + s }", Limit::Memory),
         (" local a = [] loop { a = [a, a] print(a) }", Limit::Memory),
         (" local a = [] a.push(a) print(a)", Limit::Depth),
-        ("static box Main { main() { f() } f() { return 1 + Main.f() } }", Limit::Depth),
+        ("static box Main { main() { return 1 + Main.main() } }", Limit::Depth),
     ];
     for (source, limit) in table {
         assert_eq!(run(source).1, Err(Trap::Limit(limit)), "{source}");
@@ -175,6 +175,20 @@ fn a_caveat_that_rules_out_comparison_outlasts_weaker_ones() {
     assert!(Caveat::DivisionOverflow.rules_out_comparison());
     for expr in ["[min / -1, min - 1]", "[min - 1, min / -1]", "[min % -1, 'ñ'.substring(1), -min]"] {
         assert_eq!(caveat_of(expr), Some(Caveat::DivisionOverflow), "{expr}");
+    }
+}
+
+#[test]
+fn a_run_that_calls_the_entry_is_not_compared() {
+    assert!(Caveat::EntryCall.rules_out_comparison());
+    let called = Some(Caveat::EntryCall);
+    for (call, caveat) in
+        [("Main.main(1)", called), ("me.main(1)", called), ("main(1)", called), ("0 && main(1)", None)]
+    {
+        let program = parse(&format!("static box Main {{ main(n) {{ if n == null {{ {call} }} }} }}")).unwrap();
+        let mut evaluator = Evaluator::default();
+        assert_eq!(evaluator.run(&program, &[], LIMITS, &mut ()).end, Ok(Returned::Null));
+        assert_eq!(evaluator.usage().caveat, caveat, "{call}");
     }
 }
 

@@ -104,8 +104,6 @@ fn entries_and_calls_that_hakorune_resolves_in_its_own_way() {
         ("static box W { f() { } } static box W { §f(a) { } }", "two methods of one name in a box"),
         ("static box Main { f() { } } static box §Main { main() { } }", "a second `Main`"),
         ("static box Main { f() { } } §print(1)", "top-level statements beside a `static box Main` without `main`"),
-        ("static box Main { main() { Main.§main() } }", "a call of `Main.main`"),
-        ("static box Main { main() { } f() { §main() } }", "a call of `Main.main`"),
         ("static box W { f() { } } static box Main { f() { } main() { §f() } }", "a bare call that fits several boxes"),
         ("static box W { f() { } } §f()", "a bare call in a file without `static box Main`"),
         ("static box Main { max(a, b) { } main() { §max(1, 2) } }", "a built-in function"),

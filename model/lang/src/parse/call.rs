@@ -79,7 +79,7 @@ impl Parser<'_> {
             (_, "is" | "as", 1) | (None, "toString", 0) | (None, "equals", 1) => {
                 Err(self.outside(token, Construct::Method))
             }
-            (Some(found), ..) => self.add_call(token, found.method, args, form),
+            (Some(found), ..) => self.add_call(found.method, args, form),
             (None, ..) => {
                 Err(misnamed(token.span(), format!("this file declares no `{owner}.{name}` with {arity} parameters")))
             }
@@ -110,15 +110,11 @@ impl Parser<'_> {
             Some(_) if self.boxes.get("Main") != Some(&BoxForm::Static) => {
                 Err(self.outside(token, Construct::BareCallWithoutMain))
             }
-            Some(&Some(method)) => self.add_call(token, method, args, CallForm::Bare),
+            Some(&Some(method)) => self.add_call(method, args, CallForm::Bare),
         }
     }
 
-    /// Hakorune compiles the body of `Main.main` into the program's entry, and leaves no function to call.
-    fn add_call(&mut self, name: Token, method: MethodId, args: Vec<ExprId>, form: CallForm) -> Parsed<ExprId> {
-        if self.program.entry == Some(method) {
-            return Err(self.outside(name, Construct::EntryCall));
-        }
+    fn add_call(&mut self, method: MethodId, args: Vec<ExprId>, form: CallForm) -> Parsed<ExprId> {
         let args = self.program.expr_lists.add(args);
         self.add(Expr::Call(method, args, form))
     }

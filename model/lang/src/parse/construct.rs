@@ -95,8 +95,6 @@ pub(super) enum Construct {
     HostBox,
     #[error("a box that this file does not declare")]
     UnknownBox,
-    #[error("a call of `Main.main`")]
-    EntryCall,
     #[error("a call that needs an instance")]
     InstanceCall,
     #[error("a bare call that fits several boxes")]
