@@ -18,29 +18,33 @@ inputs:
   fail-on-findings:
     description: Whether findings fail the step. Other errors always do.
     default: "true"
+  time-limit:
+    description: >-
+      The minutes after which hakofuzz is told to stop and write its report; 0 is no limit. The default is 340 on
+      GitHub-hosted runners, whose jobs end at 360, and no limit on others.
 runs:
   using: composite
   steps:
-    - shell: bash
+    - name: Install hakofuzz
+      shell: bash
       run: cargo install --locked --path "$GITHUB_ACTION_PATH/harness" --root "$RUNNER_TEMP/hakofuzz"
-    - shell: bash
+    - name: Run hakofuzz
+      shell: bash
       env:
+        HAKOFUZZ: ${{ runner.temp }}/hakofuzz/bin/hakofuzz
         COMMAND: ${{ inputs.command }}
         BINARY: ${{ inputs.hakorune }}
         BASE: ${{ inputs.base }}
         KNOWN: ${{ inputs.known }}
         ARGS: ${{ inputs.args }}
         OUT: ${{ inputs.out }}
+        TIME_LIMIT: ${{ inputs.time-limit }}
+      # The runner signals only the step's own process, hence `exec`.
+      run: exec bash "$GITHUB_ACTION_PATH/.github/action/run.sh" start
+    - name: Report
+      if: always()
+      shell: bash
+      env:
+        OUT: ${{ inputs.out }}
         FAIL_ON_FINDINGS: ${{ inputs.fail-on-findings }}
-      run: |
-        args=("$COMMAND" --out "$OUT" ${BINARY:+--hakorune "$BINARY"} ${BASE:+--base "$BASE"} ${KNOWN:+--known "$KNOWN"})
-        while IFS= read -r arg; do [ -z "$arg" ] || args+=("$arg"); done <<< "$ARGS"
-        # Reports quote programs, whose text must not be taken for workflow commands.
-        token=$(head -c 16 /dev/urandom | od -An -tx1 | tr -d ' \n')
-        echo "::stop-commands::$token"
-        status=0
-        "$RUNNER_TEMP/hakofuzz/bin/hakofuzz" "${args[@]}" || status=$?
-        echo "::$token::"
-        [ ! -f "$OUT/report.md" ] || head -c 1000000 "$OUT/report.md" >> "$GITHUB_STEP_SUMMARY"
-        [ "$status" != 1 ] || [ "$FAIL_ON_FINDINGS" = true ] || status=0
-        exit "$status"
+      run: exec bash "$GITHUB_ACTION_PATH/.github/action/run.sh" finish

@@ -16,6 +16,8 @@ permissions:
 jobs:
   gate:
     runs-on: ubuntu-latest
+    # The Action stops at 340 minutes. A job that times out can still upload, but not one that reaches six hours.
+    timeout-minutes: 350
     steps:
       - uses: actions/checkout@v4
         with:
@@ -29,7 +31,7 @@ jobs:
         with:
           hakorune: bin/head
           base: bin/base
-      - if: failure()
+      - if: always()
         uses: actions/upload-artifact@v4
         with:
           name: hakofuzz-gate

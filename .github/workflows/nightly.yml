@@ -23,6 +23,8 @@ permissions:
 jobs:
   fuzz:
     runs-on: ubuntu-latest
+    # The Action stops at 340 minutes. A job that times out can still upload, but not one that reaches six hours.
+    timeout-minutes: 350
     strategy:
       fail-fast: false
       matrix:
@@ -55,7 +57,8 @@ jobs:
             --shard=${{ matrix.shard }}/4
             --time=${{ inputs.time || '1h' }}
             ${{ steps.previous.outputs.cache-matched-key && '--previous=night' || '' }}
-      - uses: actions/upload-artifact@v4
+      - if: always()
+        uses: actions/upload-artifact@v4
         with:
           name: hakofuzz-shard-${{ matrix.shard }}
           path: shard
@@ -63,6 +66,7 @@ jobs:
     needs: fuzz
     if: always()
     runs-on: ubuntu-latest
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
         with:
