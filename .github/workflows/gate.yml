@@ -4,9 +4,11 @@ on:
   workflow_call:
     inputs:
       hakofuzz:
-        description: The repository of hakofuzz, as OWNER/NAME.
+        description: The repository of hakofuzz, as OWNER/NAME. The default is the one that holds this workflow.
         type: string
-        required: true
+      ref:
+        description: The version of hakofuzz. In the repository that holds this workflow, the default is its commit.
+        type: string
       artifact:
         description: An artifact that holds the binaries as `head` and `base`.
         type: string
@@ -21,7 +23,8 @@ jobs:
     steps:
       - uses: actions/checkout@v4
         with:
-          repository: ${{ inputs.hakofuzz }}
+          repository: ${{ inputs.hakofuzz || job.workflow_repository }}
+          ref: ${{ inputs.ref || (!inputs.hakofuzz || inputs.hakofuzz == job.workflow_repository) && job.workflow_sha || '' }}
       - uses: actions/download-artifact@v4
         with:
           name: ${{ inputs.artifact }}

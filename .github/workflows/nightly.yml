@@ -7,9 +7,11 @@ on:
   workflow_call:
     inputs:
       hakofuzz:
-        description: The repository of hakofuzz, as OWNER/NAME.
+        description: The repository of hakofuzz, as OWNER/NAME. The default is the one that holds this workflow.
         type: string
-        required: true
+      ref:
+        description: The version of hakofuzz. In the repository that holds this workflow, the default is its commit.
+        type: string
       artifact:
         description: An artifact that holds the binary as `hakorune`.
         type: string
@@ -32,7 +34,8 @@ jobs:
     steps:
       - uses: actions/checkout@v4
         with:
-          repository: ${{ inputs.hakofuzz || github.repository }}
+          repository: ${{ inputs.hakofuzz || job.workflow_repository }}
+          ref: ${{ inputs.ref || (!inputs.hakofuzz || inputs.hakofuzz == job.workflow_repository) && job.workflow_sha || '' }}
       - if: inputs.artifact
         uses: actions/download-artifact@v4
         with:
@@ -70,7 +73,8 @@ jobs:
     steps:
       - uses: actions/checkout@v4
         with:
-          repository: ${{ inputs.hakofuzz || github.repository }}
+          repository: ${{ inputs.hakofuzz || job.workflow_repository }}
+          ref: ${{ inputs.ref || (!inputs.hakofuzz || inputs.hakofuzz == job.workflow_repository) && job.workflow_sha || '' }}
       - uses: actions/download-artifact@v4
         with:
           pattern: hakofuzz-shard-*
