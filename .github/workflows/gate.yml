@@ -39,3 +39,4 @@ jobs:
         with:
           name: hakofuzz-gate
           path: hakofuzz-results
+          overwrite: true

@@ -43,12 +43,23 @@ jobs:
           path: bin
       - if: inputs.artifact
         run: chmod +x bin/hakorune
-      - id: previous
+      # The first attempt keeps a copy of the night before, since a re-run would find its own night to be the latest.
+      - id: restore
         uses: actions/cache/restore@v4
         with:
           path: night
-          key: hakofuzz-night-${{ github.run_id }}
+          key: hakofuzz-${{ github.run_id }}-previous
           restore-keys: hakofuzz-night-
+      - id: previous
+        if: >-
+          steps.restore.outputs.cache-matched-key &&
+          !startsWith(steps.restore.outputs.cache-matched-key, format('hakofuzz-night-{0}-', github.run_id))
+        run: '[ ! -f night/results.json ] || echo arg=--previous=night >> "$GITHUB_OUTPUT"'
+      - if: matrix.shard == 1 && steps.previous.outputs.arg && steps.restore.outputs.cache-hit != 'true'
+        uses: actions/cache/save@v4
+        with:
+          path: night
+          key: hakofuzz-${{ github.run_id }}-previous
       - uses: ./
         with:
           command: run
@@ -59,12 +70,14 @@ jobs:
             --seed=${{ github.run_id }}
             --shard=${{ matrix.shard }}/4
             --time=${{ inputs.time || '1h' }}
-            ${{ steps.previous.outputs.cache-matched-key && '--previous=night' || '' }}
+            ${{ steps.previous.outputs.arg }}
       - if: always()
         uses: actions/upload-artifact@v4
         with:
           name: hakofuzz-shard-${{ matrix.shard }}
           path: shard
+          # A re-run replaces the shards that it repeats, and the merge takes the others from the earlier attempt.
+          overwrite: true
   report:
     needs: fuzz
     if: always()
@@ -87,13 +100,15 @@ jobs:
           args: ${{ steps.shards.outputs.dirs }}
           out: night
           fail-on-findings: ${{ !inputs.artifact }}
-      - if: always()
+      # A cancelled night is too short for the next to be compared with.
+      - if: always() && needs.fuzz.result != 'cancelled' && hashFiles('night/results.json')
         uses: actions/cache/save@v4
         with:
           path: night
-          key: hakofuzz-night-${{ github.run_id }}
+          key: hakofuzz-night-${{ github.run_id }}-${{ github.run_attempt }}
       - if: always()
         uses: actions/upload-artifact@v4
         with:
           name: hakofuzz-night
           path: night
+          overwrite: true
