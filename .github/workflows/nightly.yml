@@ -92,8 +92,13 @@ jobs:
         with:
           pattern: hakofuzz-shard-*
           path: shards
+      # Several artifacts get a folder each, but a single one may be unpacked into `shards` itself.
       - id: shards
-        run: printf 'dirs<<END\n%s\nEND\n' "$(find shards -mindepth 1 -maxdepth 1)" >> "$GITHUB_OUTPUT"
+        run: |
+          mkdir -p shards
+          dirs=$(find shards -maxdepth 2 -name results.json -printf '%h\n' | sort)
+          [ -n "$dirs" ] || { echo "::error::No shard has results."; exit 1; }
+          printf 'dirs<<END\n%s\nEND\n' "$dirs" >> "$GITHUB_OUTPUT"
       - uses: ./
         with:
           command: report
