@@ -39,9 +39,10 @@ runs:
         ARGS: ${{ inputs.args }}
         OUT: ${{ inputs.out }}
         TIME_LIMIT: ${{ inputs.time-limit }}
+        FAIL_ON_FINDINGS: ${{ inputs.fail-on-findings }}
       # The runner signals only the step's own process, hence `exec`.
       run: exec bash "$GITHUB_ACTION_PATH/.github/action/run.sh" start
-    - name: Report
+    - name: Finish after a cancellation
       if: always()
       shell: bash
       env:

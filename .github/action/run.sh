@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
 # The two steps of action.yml that run hakofuzz.
 #
-#   run.sh start    runs $HAKOFUZZ with the Action's inputs, and waits until it ends or the step is cancelled
+#   run.sh start    runs $HAKOFUZZ with the Action's inputs, and goes on as `finish` once it ends or a signal comes
 #   run.sh finish   stops it if it still runs, prints its output, writes the job summary and gives the exit code
 #
 # The runner cancels a step by SIGINT, SIGTERM 7.5 s later, and SIGKILL 2.5 s after that. hakofuzz can need longer
 # than that for its report, and gives it up at a second signal. So it runs apart from the step, is signalled in one
-# place only, and is waited for by `finish`: steps with `if: always()` have five minutes after a cancellation.
+# place only, and if the step is killed, `finish` takes over in a step with `if: always()`, which has five minutes.
 set -euo pipefail
 
 # The seconds that hakofuzz has for its report. The rest of the five minutes is for uploads.
@@ -57,13 +57,13 @@ start() {
   rm -rf "$state"
   mkdir "$state"
   touch "$state/started"
-  trap 'touch "$state/stop"; exit 130' INT
-  trap 'touch "$state/stop"; exit 143' TERM
+  trap 'touch "$state/stop"' INT TERM
   # Its own process group keeps the step's signals from it, and its own output lets the step end before it.
   set -m
   supervise $((10#$minutes * 60)) "${args[@]}" </dev/null >"$state/log" 2>&1 &
   set +m
-  wait "$!"
+  wait "$!" || true
+  finish
 }
 
 # Reports quote programs, whose text must not be taken for workflow commands.
@@ -77,9 +77,10 @@ print_log() {
 
 finish() {
   local status=3
-  # An earlier step has failed if hakofuzz was never started.
+  # Either `start` has done all this, or hakofuzz was never started.
   [ -e "$state/log" ] || exit 0
   touch "$state/stop"
+  SECONDS=0
   while [ ! -e "$state/status" ] && ((SECONDS < grace + 10)); do
     sleep 0.2
   done
