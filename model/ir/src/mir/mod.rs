@@ -7,8 +7,11 @@
 mod builder;
 mod draw;
 mod interpret;
+mod layers;
+mod layout;
 mod listing;
 mod simplify;
+mod svg;
 
 use std::ops::{Index, IndexMut};
 
