@@ -31,7 +31,7 @@ bench:
 libfuzzer:
 	cargo fuzz --version || cargo install --locked cargo-fuzz
 	mkdir -p $(addprefix fuzz/corpus/,source mir_json joinir_json)
-	cp corpus/*.hako harness/idioms/*.hako fuzz/corpus/source
+	cp corpus/*.hako generate/idioms/*.hako fuzz/corpus/source
 	set -e; for file in corpus/*.hako; do \
 	  $(HAKOFUZZ) lower $$file --emit mir-json > fuzz/corpus/mir_json/$${file##*/}; \
 	  $(HAKOFUZZ) lower $$file --emit joinir-json | head -n 1 > fuzz/corpus/joinir_json/$${file##*/}; \

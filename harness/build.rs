@@ -2,7 +2,6 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=corpus/");
-    println!("cargo::rerun-if-changed=idioms");
     for tool in ["HAKORUNE", "HAKORUNE_OLD", "CHROMIUM"] {
         println!("cargo::rerun-if-env-changed={tool}");
         println!("cargo::rustc-check-cfg=cfg({})", tool.to_lowercase());

@@ -77,11 +77,11 @@ stages! {
     };
     oracle_boundary(_ = (), input) => boundary::check(&input.case.program, &input.lowered);
     oracle_ownership(_ = (), input) => ownership::check(&input.case.program, &input.lowered);
-    oracle_joinir(_ = (), input) => joinir::check(&input.case.program, &input.lowered, &input.case.expected(), Limits::DEFAULT);
+    oracle_joinir(_ = (), input) => joinir::check(&input.case.program, &input.lowered, &input.case.expected().into(), Limits::DEFAULT);
     oracle_type(_ = (), input) => types::check(&input.lowered.mir, Limits::DEFAULT);
     oracle_equivalence(_ = (), input) => equivalence::check(&input.lowered.mir, &input.lowered.mir);
     oracle_determinism(_ = (), input) => hakofuzz::oracles::determinism::check(&input.lowered.mir, &input.lowered.mir);
-    oracle_output(_ = (), input) => hakofuzz::oracles::output::check(&input.case.expected(), &input.case.expected());
+    oracle_output(_ = (), input) => hakofuzz::oracles::output::compare(&input.case.expected().into(), &input.case.expected().into());
 }
 
 fn main() {

@@ -159,11 +159,11 @@ impl Analysis {
         let mut phi_distribution = PhiDistribution::default();
         module.functions.iter().for_each(|function| phi_distribution.observe(function));
         Self {
-            format: crate::FORMAT,
+            format: crate::format::FORMAT,
             functions: module.functions.iter().map(|function| FunctionFacts::of(module, function)).collect(),
             phi_distribution,
-            ssa_violations: ssa::check(module).into_iter().map(|violation| violation.message).collect(),
-            unknown_ops: module.unknown.clone(),
+            ssa_violations: ssa::check(module).into_iter().map(|defect| defect.to_string()).collect(),
+            unknown_ops: module.unknown.iter().map(ToString::to_string).collect(),
             ownership: Vec::new(),
             regions: Vec::new(),
         }
@@ -221,9 +221,8 @@ impl Analysis {
 }
 
 fn list(items: impl IntoIterator<Item = impl Display>) -> String {
-    Some(items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", "))
-        .filter(|text| !text.is_empty())
-        .unwrap_or("none".to_owned())
+    let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
+    if items.is_empty() { "none".to_owned() } else { items.join(", ") }
 }
 
 fn blocks(numbers: &[u32]) -> String {

@@ -2,15 +2,15 @@
 
 use arbitrary::Unstructured;
 use hakofuzz_core::Limits;
+use hakofuzz_engines::BuiltIn;
+use hakofuzz_generate::Generator;
 use hakofuzz_ir::analysis::{Cfg, Structure, Types};
 use hakofuzz_ir::json::{self, JsonError};
 use hakofuzz_ir::mir::{Interpreter, Module};
+use hakofuzz_judge::Judge;
+use hakofuzz_lang::Case;
 use hakofuzz_lowering::faults::Fault;
-use hakofuzz_oracles::ssa;
-
-use crate::generate::Generator;
-use crate::target::{BuiltIn, Target};
-use crate::{Case, Verdict};
+use hakofuzz_oracles::ssa::{self, Rule};
 
 const LIMITS: Limits = Limits { fuel: 2_000, memory: 1 << 16 };
 
@@ -22,15 +22,20 @@ pub fn program_of(bytes: &[u8]) -> Case {
 }
 
 fn judge(case: &Case, fault: Option<&'static Fault>) -> Result<(), String> {
-    match (BuiltIn { fault })
-        .session()
-        .and_then(|mut session| session.examine(case))
-        .map_err(|error| error.to_string())?
-    {
-        Verdict::Failed(failure) => {
-            Err(format!("{}: {}: {}\n{}", failure.target, failure.lead.oracle, failure.lead.message, case.source()))
+    let engine = BuiltIn { fault };
+    let verdict = Judge::new(&engine).and_then(|mut judge| judge.examine(case)).map_err(|halt| halt.to_string())?;
+    match verdict.failure() {
+        Some(failure) => {
+            let lowering = failure.lowering.unwrap_or("both lowerings");
+            Err(format!(
+                "{lowering}: {}: {}
+{}",
+                failure.lead.oracle(),
+                failure.lead,
+                case.source()
+            ))
         }
-        _ => Ok(()),
+        None => Ok(()),
     }
 }
 
@@ -56,7 +61,7 @@ pub fn source(text: &str) -> Result<(), String> {
         }
         Ok(_) => {}
     }
-    if case.unfinished().is_some() { Ok(()) } else { judge(&case, None) }
+    if case.incomparable().is_some() { Ok(()) } else { judge(&case, None) }
 }
 
 /// Reads MIR JSON. Whatever is accepted must survive every analysis, and being written and read again.
@@ -77,8 +82,8 @@ pub fn joinir_json(text: &str) -> Result<(), String> {
     let violations = analyse(json::read_joinir(text)).map(|module| ssa::check(&module)).unwrap_or_default();
     let malformed = violations
         .into_iter()
-        .find(|violation| matches!(violation.rule, "no-terminator" | "early-terminator" | "misplaced-phi"));
-    malformed.map_or(Ok(()), |violation| Err(format!("the conversion to MIR is malformed: {}", violation.message)))
+        .find(|defect| matches!(defect.rule, Rule::NoTerminator | Rule::EarlyTerminator | Rule::MisplacedPhi(_)));
+    malformed.map_or(Ok(()), |defect| Err(format!("the conversion to MIR is malformed: {defect}")))
 }
 
 fn analyse(read: Result<Module, JsonError>) -> Option<Module> {

@@ -7,11 +7,9 @@ use std::path::{Path, PathBuf};
 use hakofuzz_core::Limits;
 use hakofuzz_ir::json;
 use hakofuzz_ir::mir::Module;
-use hakofuzz_lang::Program;
+use hakofuzz_lang::{Case, Program};
 use serde::de::DeserializeOwned;
 use walkdir::WalkDir;
-
-use crate::Case;
 
 /// The largest source or TOML file, in bytes.
 pub const MAX_SOURCE: u64 = 8 << 20;
@@ -30,12 +28,24 @@ impl BadInput {
     }
 }
 
+/// A program with a name, as text.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Named {
+    /// What reports call it.
+    pub name: String,
+    /// Its text.
+    pub source: String,
+}
+
 /// The bytes of a file of at most `limit` bytes.
 pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, BadInput> {
     let too_large = || BadInput::at(path, format_args!("the file is larger than the limit of {} MiB", limit >> 20));
     let file = File::open(path).map_err(|error| BadInput::at(path, error))?;
     let size = file.metadata().map_or(0, |metadata| metadata.len());
-    let mut bytes = Vec::with_capacity(if size > limit { return Err(too_large()) } else { size as usize });
+    if size > limit {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(size as usize);
     file.take(limit + 1).read_to_end(&mut bytes).map_err(|error| BadInput::at(path, error))?;
     if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
 }
@@ -47,7 +57,8 @@ pub fn read_text(path: &Path, limit: u64) -> Result<String, BadInput> {
         let line = 1 + valid.iter().filter(|&&byte| byte == b'\n').count();
         BadInput::at(path, format_args!("line {line} is not UTF-8; save the file as UTF-8"))
     })?;
-    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+    let line_end = if text.contains('\n') { "\r\n" } else { "\r" };
+    Ok(text.trim_start_matches('\u{feff}').replace(line_end, "\n"))
 }
 
 /// Parses a source text that came from `path`, and runs the reference on it.
@@ -86,13 +97,14 @@ pub fn read_modules(path: &Path) -> Result<Vec<Module>, BadInput> {
     Ok(vec![json::read(&text).map_err(|error| BadInput::at(path, error))?])
 }
 
-/// Reads a TOML file.
-pub fn read_toml<T: DeserializeOwned>(path: &Path, limit: u64) -> Result<T, BadInput> {
-    toml::from_str(&read_text(path, limit)?).map_err(|error| BadInput::at(path, error))
+/// Parses a TOML text that came from `path`.
+pub fn parse_toml<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, BadInput> {
+    toml::from_str(text).map_err(|error| BadInput::at(path, error))
 }
 
-/// The files named, and the `.hako` files below the folders named, each once and in a fixed order.
-pub fn hako_files(paths: &[PathBuf]) -> (Vec<PathBuf>, Vec<BadInput>) {
+/// The files named, and the `.hako` files below the folders named, each once and in a fixed order; and the
+/// paths that could not be searched.
+pub fn hako_files(paths: &[PathBuf]) -> (Vec<PathBuf>, Vec<(PathBuf, BadInput)>) {
     let (mut files, mut errors, mut seen) = (Vec::new(), Vec::new(), rustc_hash::FxHashSet::default());
     for path in paths {
         for entry in WalkDir::new(path).follow_links(true).sort_by_file_name() {
@@ -107,7 +119,8 @@ pub fn hako_files(paths: &[PathBuf]) -> (Vec<PathBuf>, Vec<BadInput>) {
                 }
                 Err(error) => {
                     let cause = error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
-                    errors.push(BadInput::at(error.path().unwrap_or(path), cause));
+                    let place = error.path().unwrap_or(path);
+                    errors.push((place.to_owned(), BadInput::at(place, cause)));
                 }
             }
         }

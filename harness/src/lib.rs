@@ -1,8 +1,8 @@
 //! A differential fuzzer for the loop and `if` lowering of the Hakorune compiler.
 //!
-//! A [`generate::Generator`] makes programs, a [`target::Target`] gives each a [`Verdict`], and [`triage`] turns
-//! failures into findings with the help of the [`reduce::Reducer`]. A [`campaign::Campaign`] does all of that in
-//! parallel, and gives [`Results`].
+//! A [`generate::Generator`] makes programs, a [`target::Engine`] compiles and runs them, a [`judge::Judge`] gives each
+//! a verdict, and [`triage`] turns failures into findings. A [`campaign::Campaign`] does all of that in parallel, and
+//! gives [`Results`]. The library installs no signal handler, panic hook or global thread pool.
 //!
 //! This plugs in another lowering as a target. It is the built-in one, followed by a pass with a bug:
 //!
@@ -32,41 +32,26 @@
 
 pub mod analyze;
 pub mod campaign;
-mod case;
-#[doc(hidden)]
-pub mod cli;
-pub mod features;
+pub mod config;
+pub mod files;
+mod format;
 pub mod fuzzing;
 pub mod gate;
-pub mod generate;
 pub mod input;
-pub mod interrupt;
-pub mod reduce;
 pub mod report;
-mod results;
-mod shape;
-pub mod target;
-pub mod triage;
-mod verdict;
+pub mod results;
+pub mod store;
+pub mod text;
 
-pub use case::Case;
 pub use hakofuzz_core as runtime;
+pub use hakofuzz_engines as target;
+pub use hakofuzz_generate as generate;
 pub use hakofuzz_ir as ir;
+pub use hakofuzz_judge as judge;
 pub use hakofuzz_lang as lang;
+pub use hakofuzz_lang::Case;
 pub use hakofuzz_lowering as lowering;
 pub use hakofuzz_oracles as oracles;
-pub use results::{Exemplar, Finding, Histogram, Refusal, Results};
-pub use verdict::{Blame, Failure, Run, Verdict};
-
-/// The version of every file format that hakofuzz writes.
-pub const FORMAT: u32 = 1;
-
-fn check_format(path: &std::path::Path, format: u32) -> Result<(), input::BadInput> {
-    match format {
-        FORMAT => Ok(()),
-        _ => Err(input::BadInput::at(
-            path,
-            format_args!("this is format {format}, and this hakofuzz reads format {FORMAT}"),
-        )),
-    }
-}
+pub use hakofuzz_triage as triage;
+pub use hakofuzz_triage::{Exemplar, Finding};
+pub use results::Results;

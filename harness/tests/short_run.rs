@@ -3,8 +3,8 @@
 use hakofuzz::Results;
 use hakofuzz::campaign::{Campaign, Named, Programs};
 use hakofuzz::lowering::faults::{FAULTS, Fault};
-use hakofuzz::target::{BuiltIn, Target};
-use hakofuzz::triage::Explanation;
+use hakofuzz::results::Record;
+use hakofuzz::target::BuiltIn;
 
 fn run(fault: Option<&'static Fault>, programs: Programs) -> Results {
     let target = BuiltIn { fault };
@@ -57,9 +57,10 @@ fn a_loop_is_refused_exactly_when_it_fills_a_region() {
 #[test]
 fn a_finding_names_its_function_and_route() {
     let target = BuiltIn { fault: Fault::named("copy-overwrites-header-phi") };
-    let results = Campaign::new(&target, Programs::generated(0, 4)).run().unwrap();
-    let source = &results.ranked()[0].1.exemplar.source;
-    let explanation = Explanation::of(&mut *target.session().unwrap(), source, false).unwrap();
+    let (campaign, mut record) = (Campaign::new(&target, Programs::generated(0, 4)), Record::default());
+    record.progress.settled = campaign.run().unwrap();
+    campaign.explain(&mut record).unwrap();
+    let explanation = &record.explanations[record.progress.settled.ranked()[0].0];
     assert!(explanation.violations[0].starts_with("ssa: main, "), "{explanation:?}");
     assert_eq!(explanation.routes, ["P2 break"]);
 }

@@ -5,15 +5,18 @@ use hakofuzz_lang::{Expr, Program, Stmt, StmtId, VarId};
 use hakofuzz_lowering::{Fragment, LOOP_STEP, Lowered, MAIN};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Oracle, Violation};
-
 /// The rules.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Rule {
     /// `join_inputs` and `host_inputs` pair up by position.
-    #[error("{0} join_inputs stand against {1} host_inputs")]
-    InputsUnpaired(usize, usize),
+    #[error("{join} join_inputs stand against {host} host_inputs")]
+    InputsUnpaired {
+        /// The number of `join_inputs`.
+        join: usize,
+        /// The number of `host_inputs`.
+        host: usize,
+    },
     /// `join_inputs` are the parameters of `main`.
     #[error("join_inputs are not the parameters of main")]
     InputsNotParameters,
@@ -24,18 +27,28 @@ pub enum Rule {
     #[error("a condition reads `{0}`, which has no binding")]
     ConditionWithoutBinding(String),
     /// Each binding has one Copy from its host value, at the loop's entry.
-    #[error("the binding of `{0}` has {1} Copies")]
-    BindingNotCopiedOnce(String, usize),
+    #[error("the binding of `{variable}` has {copies} Copies")]
+    BindingNotCopiedOnce {
+        /// The bound variable.
+        variable: String,
+        /// How many it has.
+        copies: usize,
+    },
     /// Each carrier has an exit binding.
     #[error("carrier `{0}` has no exit binding")]
     CarrierWithoutExit(String),
     /// An exit binding names a parameter of `loop_step`.
-    #[error("the exit binding of `{0}` names id {1}, which is not a parameter of loop_step")]
-    ExitNotParameter(String, u32),
+    #[error("the exit binding of `{carrier}` names id {id}, which is not a parameter of loop_step")]
+    ExitNotParameter {
+        /// The carrier.
+        carrier: String,
+        /// The JoinIR id that is named.
+        id: u32,
+    },
 }
 
 /// Checks the boundary of every loop. Copies are checked in the methods whose MIR is finished.
-pub fn check(program: &Program, lowered: &Lowered) -> Vec<Violation> {
+pub fn check(program: &Program, lowered: &Lowered) -> Vec<Rule> {
     let mut rules = Vec::new();
     for fragment in lowered.fragments.iter() {
         inputs(fragment, &mut rules);
@@ -43,12 +56,12 @@ pub fn check(program: &Program, lowered: &Lowered) -> Vec<Violation> {
         copies(program, fragment, lowered, &mut rules);
         exits(program, fragment, &mut rules);
     }
-    rules.into_iter().map(|rule| Violation::new(Oracle::Boundary, rule)).collect()
+    rules
 }
 
 fn inputs(Fragment { boundary, joinir, .. }: &Fragment, rules: &mut Vec<Rule>) {
     if boundary.join_inputs.len() != boundary.host_inputs.len() {
-        rules.push(Rule::InputsUnpaired(boundary.join_inputs.len(), boundary.host_inputs.len()));
+        rules.push(Rule::InputsUnpaired { join: boundary.join_inputs.len(), host: boundary.host_inputs.len() });
     }
     if joinir.functions.get(MAIN.0 as usize).is_none_or(|main| main.params != boundary.join_inputs) {
         rules.push(Rule::InputsNotParameters);
@@ -89,7 +102,10 @@ fn copies(program: &Program, fragment: &Fragment, lowered: &Lowered, rules: &mut
     }
     for binding in &fragment.boundary.condition_bindings {
         let count = counts.get(&(host_ids.get(&binding.join_value).copied(), binding.host_value)).copied().unwrap_or(0);
-        rules.extend((count != 1).then(|| Rule::BindingNotCopiedOnce(program.name(binding.var).to_owned(), count)));
+        rules.extend(
+            (count != 1)
+                .then(|| Rule::BindingNotCopiedOnce { variable: program.name(binding.var).to_owned(), copies: count }),
+        );
     }
 }
 
@@ -102,7 +118,7 @@ fn exits(program: &Program, fragment: &Fragment, rules: &mut Vec<Rule>) {
         let name = || program.name(*carrier).to_owned();
         match exits.get(carrier) {
             None => rules.push(Rule::CarrierWithoutExit(name())),
-            Some(id) if !params.contains(id) => rules.push(Rule::ExitNotParameter(name(), id.0)),
+            Some(id) if !params.contains(id) => rules.push(Rule::ExitNotParameter { carrier: name(), id: id.0 }),
             Some(_) => {}
         }
     }

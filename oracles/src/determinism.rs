@@ -2,8 +2,6 @@
 
 use hakofuzz_ir::mir::Module;
 
-use crate::{Oracle, Violation};
-
 /// The rule.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
@@ -14,6 +12,6 @@ pub enum Rule {
 }
 
 /// Compares two lowerings of one program by one lowerer.
-pub fn check(first: &Module, second: &Module) -> Option<Violation> {
-    (first != second).then(|| Violation::new(Oracle::Determinism, Rule::MirVaries))
+pub fn check(first: &Module, second: &Module) -> Option<Rule> {
+    (first != second).then_some(Rule::MirVaries)
 }

@@ -5,27 +5,33 @@ use hakofuzz_ir::mir::{Function, Module};
 use hakofuzz_ir::{BlockId, FunctionId, Inst, Op, ValueId};
 use rustc_hash::FxHashMap;
 
-use crate::{Oracle, Place, Violation};
+use crate::Place;
 
 /// The rule.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Rule {
     /// The allocator changes ids and nothing else.
-    #[error("the two lowerings differ in bb{1} of {0}, by more than the names of values")]
-    LoweringsDiffer(String, u32),
+    #[error("the two lowerings differ in bb{block} of {function}, by more than the names of values")]
+    LoweringsDiffer {
+        /// The name of the function.
+        function: String,
+        /// The first block that differs.
+        block: u32,
+        /// That block in the left module, if it has one.
+        place: Option<Place>,
+    },
 }
 
 /// Reports the first block in which two modules differ.
-pub fn check(left: &Module, right: &Module) -> Option<Violation> {
+pub fn check(left: &Module, right: &Module) -> Option<Rule> {
     let nothing = Function::default();
     (0..left.functions.len().max(right.functions.len())).find_map(|index| {
         let [a, b] = [left, right].map(|module| module.functions.get(index).unwrap_or(&nothing));
         let block = first_difference(a, b)?;
-        let rule = Rule::LoweringsDiffer(left.texts[a.name].to_owned(), block.0);
         let place =
             (block.index() < a.blocks.len()).then_some(Place { function: FunctionId(index as u32), block, from: None });
-        Some(Violation { place, ..Violation::new(Oracle::Equivalence, rule) })
+        Some(Rule::LoweringsDiffer { function: left.texts[a.name].to_owned(), block: block.0, place })
     })
 }
 

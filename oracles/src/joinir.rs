@@ -3,13 +3,14 @@
 //! Code outside loops runs in the reference evaluator, and nothing is merged. So a wrong output that this oracle
 //! also sees comes from the lowering to JoinIR, and one that it does not see comes from the merge.
 
-use hakofuzz_core::{Heap, Limit, Limits, Outcome, Trap, Value};
+use hakofuzz_core::{Heap, Limit, Limits, Trap, Value};
+use hakofuzz_engines::Run;
 use hakofuzz_ir::joinir::Interpreter;
 use hakofuzz_lang::{Evaluator, Flow, Hooks, MethodId, Program, StmtId, VarId};
 use hakofuzz_lowering::{EXIT, Fragment, Lowered};
 use rustc_hash::FxHashMap;
 
-use crate::{Oracle, Violation, output};
+use crate::output::{self, Difference};
 
 /// The rule.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
@@ -17,15 +18,16 @@ use crate::{Oracle, Violation, output};
 pub enum Rule {
     /// JoinIR means what its loop means.
     #[error("with its loops run as JoinIR, the program {0}")]
-    JoinirDisagrees(String),
+    JoinirDisagrees(Difference),
 }
 
 /// Runs the program with its loops as JoinIR, within `limits`, and compares that with the reference.
-pub fn check(program: &Program, lowered: &Lowered, expected: &Outcome, limits: Limits) -> Option<Violation> {
+pub fn check(program: &Program, lowered: &Lowered, expected: &Run, limits: Limits) -> Option<Rule> {
     let fragments = lowered.fragments.iter().map(|fragment| (fragment.stmt, fragment)).collect();
     let mut loops = Loops { program, fragments, fuel: limits.fuel, depth: 0 };
-    let difference = output::check(expected, &Evaluator::default().run(program, &[], limits, &mut loops))?;
-    Some(Violation::new(Oracle::JoinIr, Rule::JoinirDisagrees(difference.message)))
+    let mut evaluator = Evaluator::default();
+    let run = evaluator.run(program, &[], limits, &mut loops).into();
+    output::compare(expected, &run).difference().map(Rule::JoinirDisagrees)
 }
 
 struct Loops<'a> {

@@ -7,9 +7,9 @@ use hakofuzz_lang::{Program, VarId};
 use hakofuzz_lowering::{Fragment, Lowered};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Oracle, Violation};
+use crate::plan;
 
-/// The rules. Each names a variable.
+/// The rules.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Rule {
@@ -31,25 +31,29 @@ pub enum Rule {
     /// Every condition capture has a binding.
     #[error("a condition captures `{0}`, which has no binding")]
     UnboundConditionCapture(String),
+    /// The loop's plan follows from its source.
+    #[error(transparent)]
+    #[strum(transparent)]
+    Plan(plan::Rule),
 }
 
 /// Checks the plan of every method and loop, and compares the outermost loops with their lowering.
-pub fn check(program: &Program, lowered: &Lowered) -> Vec<Violation> {
+pub fn check(program: &Program, lowered: &Lowered) -> Vec<Rule> {
     let fragments: FxHashMap<_, _> = lowered.fragments.iter().map(|fragment| (fragment.stmt, fragment)).collect();
     let plans = program.methods.keys().flat_map(|method| OwnershipPlan::of_method(program, method));
     let checked = plans.flat_map(|plan| {
         let fragment = if let Scope::Loop(stmt) = plan.scope { fragments.get(&stmt).copied() } else { None };
-        let planned = fragment.into_iter().flat_map(|fragment| crate::plan::check(program, &plan, fragment));
+        let planned = fragment.into_iter().flat_map(|fragment| plan::check(program, &plan, fragment)).map(Rule::Plan);
         check_plan(program, &plan, fragment).into_iter().chain(planned).collect::<Vec<_>>()
     });
     checked.collect()
 }
 
 /// Checks one plan, and compares it with the lowering of its loop if there is one.
-pub fn check_plan(program: &Program, plan: &OwnershipPlan, fragment: Option<&Fragment>) -> Vec<Violation> {
+pub fn check_plan(program: &Program, plan: &OwnershipPlan, fragment: Option<&Fragment>) -> Vec<Rule> {
     let mut violations = Vec::new();
     let mut report = |rule: fn(String) -> Rule, vars: &mut dyn Iterator<Item = VarId>| {
-        violations.extend(vars.map(|var| Violation::new(Oracle::Ownership, rule(program.name(var).to_owned()))));
+        violations.extend(vars.map(|var| rule(program.name(var).to_owned())));
     };
     let relayed = || plan.relays.iter().map(|relay| relay.var);
     let tested = || plan.condition_captures.iter().copied();

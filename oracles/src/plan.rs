@@ -10,15 +10,18 @@ use hakofuzz_lang::{BlockId, Expr, Program, Stmt, VarId};
 use hakofuzz_lowering::{Fragment, Pattern};
 use rustc_hash::FxHashSet;
 
-use crate::{Oracle, Violation};
-
 /// The rules.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Rule {
     /// The route follows from the loop's own `break`s, `continue`s and `if`s.
-    #[error("the loop is routed as {0}, but is {1}")]
-    WrongRoute(Pattern, Pattern),
+    #[error("the loop is routed as {taken}, but is {right}")]
+    WrongRoute {
+        /// The route of the plan.
+        taken: Pattern,
+        /// The route that the source calls for.
+        right: Pattern,
+    },
     /// The loop variable is the left operand of the header's ordering comparison, if the loop carries that.
     #[error("the loop variable is not the one that the header tests")]
     WrongLoopVariable,
@@ -34,7 +37,7 @@ pub enum Rule {
 }
 
 /// Compares the plan of an outermost loop with its source and its ownership.
-pub fn check(program: &Program, ownership: &OwnershipPlan, fragment: &Fragment) -> Vec<Violation> {
+pub fn check(program: &Program, ownership: &OwnershipPlan, fragment: &Fragment) -> Vec<Rule> {
     let (plan, Stmt::Loop(condition, body, _)) = (&fragment.plan, program[fragment.stmt]) else { return Vec::new() };
     let mut locals = FxHashSet::default();
     program.walk_block(body, &mut |stmt| {
@@ -59,7 +62,7 @@ pub fn check(program: &Program, ownership: &OwnershipPlan, fragment: &Fragment) 
     let mut insts = fragment.joinir.functions.iter().flat_map(|function| &function.body);
     let has_select = insts.any(|inst| matches!(inst, JoinInst::Compute(Inst { op: Op::Select(..), .. })));
     let rules = [
-        (plan.pattern == route, Rule::WrongRoute(plan.pattern, route)),
+        (plan.pattern == route, Rule::WrongRoute { taken: plan.pattern, right: route }),
         (plan.loop_var == loop_var, Rule::WrongLoopVariable),
         (
             is_ordered(&plan.carriers) && is_ordered(&plan.condition_env) && is_ordered(&plan.captured_env),
@@ -68,7 +71,7 @@ pub fn check(program: &Program, ownership: &OwnershipPlan, fragment: &Fragment) 
         (has_environments, Rule::WrongEnvironment),
         (has_select || route != Pattern::IfPhi || !needs_select(program, body), Rule::MissingSelect),
     ];
-    rules.into_iter().filter(|&(holds, _)| !holds).map(|(_, rule)| Violation::new(Oracle::Ownership, rule)).collect()
+    rules.into_iter().filter(|&(holds, _)| !holds).map(|(_, rule)| rule).collect()
 }
 
 /// Whether a block has such a statement outside any loop of its own.

@@ -5,8 +5,6 @@
 use hakofuzz_ir::{Region, ValueId};
 use hakofuzz_lowering::{Allocator, Fragment, JoinValueSpace};
 
-use crate::{Oracle, Violation};
-
 /// The rules.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
@@ -34,8 +32,8 @@ pub struct Checker {
 
 impl Checker {
     /// Checks the ids of one loop, appending to `violations`. Gives how many lie in each [`Region`].
-    pub fn check(&mut self, fragment: &Fragment, allocator: Allocator, violations: &mut Vec<Violation>) -> [u64; 3] {
-        let mut broken = |rule| violations.push(Violation::new(Oracle::Region, rule));
+    pub fn check(&mut self, fragment: &Fragment, allocator: Allocator, violations: &mut Vec<Rule>) -> [u64; 3] {
+        let mut broken = |rule| violations.push(rule);
         let (regional, boundary) = (allocator == Allocator::JoinSpace, &fragment.boundary);
         let mut usage = [0; 3];
         self.taken.clear();

@@ -4,11 +4,12 @@
 //! A PHI's input counts as used at the end of the block that it comes from. Unreachable blocks never run, so
 //! nothing in them is checked, and a PHI may have an input for an edge out of one or not.
 
+use hakofuzz_core::Trap;
 use hakofuzz_ir::analysis::Cfg;
 use hakofuzz_ir::mir::{Function, Module};
 use hakofuzz_ir::{BlockId, FunctionId, Op, PhiInput, ValueId};
 
-use crate::{Oracle, Place, Violation};
+use crate::Place;
 
 /// The rules. Values and blocks go by the numbers that listings show.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
@@ -36,17 +37,71 @@ pub enum Rule {
     #[error("%{0} is used where its definition does not dominate")]
     UseNotDominated(u32),
     /// A definition dominates each edge on which a PHI takes it.
-    #[error("PHI %{0} takes %{1} from bb{2}, which its definition does not dominate")]
-    PhiInputNotDominated(u32, u32, u32),
+    #[error("PHI %{phi} takes %{input} from bb{from}, which its definition does not dominate")]
+    PhiInputNotDominated {
+        /// The PHI's value.
+        phi: u32,
+        /// The value that it takes.
+        input: u32,
+        /// The block that the edge comes from.
+        from: u32,
+    },
     /// A PHI has an input for each reachable predecessor.
-    #[error("PHI %{0} has no input for the edge from bb{1}")]
-    PhiInputMissing(u32, u32),
+    #[error("PHI %{phi} has no input for the edge from bb{from}")]
+    PhiInputMissing {
+        /// The PHI's value.
+        phi: u32,
+        /// The block that the edge comes from.
+        from: u32,
+    },
     /// A PHI has inputs only for predecessors.
-    #[error("PHI %{0} has an input from bb{1}, which is not a predecessor")]
-    PhiInputWithoutEdge(u32, u32),
+    #[error("PHI %{phi} has an input from bb{from}, which is not a predecessor")]
+    PhiInputWithoutEdge {
+        /// The PHI's value.
+        phi: u32,
+        /// The block that the edge comes from.
+        from: u32,
+    },
     /// A PHI has one input for a predecessor.
-    #[error("PHI %{0} has two inputs from bb{1}")]
-    PhiInputRepeated(u32, u32),
+    #[error("PHI %{phi} has two inputs from bb{from}")]
+    PhiInputRepeated {
+        /// The PHI's value.
+        phi: u32,
+        /// The block that the edge comes from.
+        from: u32,
+    },
+}
+
+impl Rule {
+    /// Whether it is about the value, or the edge, at which a run stops with `trap`.
+    pub fn explains(self, trap: Trap) -> bool {
+        match (self, trap) {
+            (Self::NeverDefined(value) | Self::UseNotDominated(value), Trap::Undefined(read)) => value == read,
+            (Self::PhiInputNotDominated { phi, input, .. }, Trap::Undefined(read)) => phi == read || input == read,
+            (
+                Self::PhiInputMissing { phi, .. }
+                | Self::PhiInputWithoutEdge { phi, .. }
+                | Self::PhiInputRepeated { phi, .. },
+                Trap::Undefined(read),
+            ) => phi == read,
+            (Self::PhiInputMissing { .. }, Trap::Malformed) => true,
+            _ => false,
+        }
+    }
+}
+
+/// A rule that is broken at one place.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{function}, bb{block}: {rule}")]
+pub struct Defect {
+    /// The rule.
+    pub rule: Rule,
+    /// The place.
+    pub place: Place,
+    /// The name of its function.
+    pub function: String,
+    /// The number of its block.
+    pub block: u32,
 }
 
 /// Where a value is defined. Parameters have position 0, and instructions count from 1.
@@ -67,22 +122,23 @@ pub struct Checker {
 }
 
 /// Checks every function of a module.
-pub fn check(module: &Module) -> Vec<Violation> {
+pub fn check(module: &Module) -> Vec<Defect> {
     Checker::default().check(module)
 }
 
 impl Checker {
     /// Checks every function of a module.
-    pub fn check(&mut self, module: &Module) -> Vec<Violation> {
+    pub fn check(&mut self, module: &Module) -> Vec<Defect> {
         let mut violations = Vec::new();
         for (id, function) in (0..).map(FunctionId).zip(module.functions.iter()) {
             self.cfg.compute(function);
             self.define(function);
             self.uses(function);
-            violations.extend(self.broken.drain(..).map(|(rule, block, from)| Violation {
-                message: format!("{}, bb{}: {rule}", &module.texts[function.name], function.block_number(block)),
-                place: Some(Place { function: id, block, from }),
-                ..Violation::new(Oracle::Ssa, rule)
+            violations.extend(self.broken.drain(..).map(|(rule, block, from)| Defect {
+                rule,
+                place: Place { function: id, block, from },
+                function: module.texts[function.name].to_owned(),
+                block: function.block_number(block),
             }));
         }
         violations
@@ -154,12 +210,14 @@ impl Checker {
         for &PhiInput { from, value } in inputs {
             let source = function.block_number(from);
             let rule = if !self.cfg.has_edge(from, block) {
-                Some(Rule::PhiInputWithoutEdge(phi, source))
+                Some(Rule::PhiInputWithoutEdge { phi, from: source })
             } else if std::mem::replace(&mut self.seen[from.index()], serial) == serial {
-                Some(Rule::PhiInputRepeated(phi, source))
+                Some(Rule::PhiInputRepeated { phi, from: source })
             } else if self.cfg.is_reachable(from) {
-                self.unavailable(function, value, from, u32::MAX, |value| {
-                    Rule::PhiInputNotDominated(phi, value, source)
+                self.unavailable(function, value, from, u32::MAX, |input| Rule::PhiInputNotDominated {
+                    phi,
+                    input,
+                    from: source,
                 })
             } else {
                 None
@@ -171,7 +229,7 @@ impl Checker {
         // One missing edge is named for each PHI, so that the report stays as small as the function.
         let mut predecessors = self.cfg.predecessors(block).iter().take_while(|&&from| self.cfg.is_reachable(from));
         if let Some(&from) = predecessors.find(|from| self.seen[from.index()] != serial) {
-            self.broken.push((Rule::PhiInputMissing(phi, function.block_number(from)), block, Some(from)));
+            self.broken.push((Rule::PhiInputMissing { phi, from: function.block_number(from) }, block, Some(from)));
         }
     }
 

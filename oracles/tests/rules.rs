@@ -1,17 +1,20 @@
 //! Each rule of each oracle fires on a lowering that is broken in just that way, and none on a sound one.
 
-use hakofuzz_core::{Limit, Limits, Outcome, Returned, Trap, Type, Value};
+use std::borrow::Cow;
+
+use hakofuzz_core::{Limits, Returned, Type, Value};
+use hakofuzz_engines::{Ending, Run};
 use hakofuzz_ir::joinir::JoinInst;
 use hakofuzz_ir::mir::Function;
 use hakofuzz_ir::{BlockId, Inst, Op, PhiInput, ValueId};
 use hakofuzz_lang::ownership::OwnershipPlan;
 use hakofuzz_lang::{Program, parse};
 use hakofuzz_lowering::{Allocator, Analysis, EXIT, Fragment, LOOP_STEP, Lowered, Lowerer, Pattern};
-use hakofuzz_oracles::{Violation, boundary, determinism, equivalence, joinir, output, ownership, regions, ssa, types};
+use hakofuzz_oracles::{Violation, boundary, determinism, equivalence, joinir, ownership, regions, ssa, types};
 
 const SOURCE: &str =
     "local n = 3 local t = 0 local k = 0 loop(k < n) { if k == 7 { break } t = t + 2 k = k + 1 } print(t)";
-const RIGHT: Outcome = Outcome { output: "6\n", end: Ok(Returned::Null) };
+const RIGHT: Run = Run { output: Cow::Borrowed("6\n"), ending: Ending::Returned(Returned::Null) };
 const LIMITS: Limits = Limits { fuel: 1_000, memory: 1_000 };
 
 fn lowered(allocator: Allocator) -> (Program, Lowered) {
@@ -20,8 +23,8 @@ fn lowered(allocator: Allocator) -> (Program, Lowered) {
     (program, lowerer.into_lowered())
 }
 
-fn rules(violations: impl IntoIterator<Item = Violation>) -> Vec<&'static str> {
-    let mut rules: Vec<_> = violations.into_iter().map(|violation| violation.rule).collect();
+fn rules(violations: impl IntoIterator<Item = impl Into<Violation>>) -> Vec<&'static str> {
+    let mut rules: Vec<_> = violations.into_iter().map(|violation| violation.into().rule_name()).collect();
     rules.dedup();
     rules
 }
@@ -169,21 +172,6 @@ fn plan_rules() {
         corrupt(&mut lowered.fragments[0]);
         assert_eq!(rules(ownership::check(&program, &lowered)), expected);
     }
-}
-
-#[test]
-fn output_rules() {
-    let table = [
-        ("6\n", Ok(Returned::Null), None),
-        ("7\n", Ok(Returned::Null), Some("wrong-output")),
-        ("6\n", Ok(Returned::Int(0)), Some("wrong-result")),
-        ("6\n", Err(Trap::Undefined(3)), Some("vm-error")),
-        ("", Err(Limit::Fuel.into()), Some("endless-loop")),
-    ];
-    for (output, end, expected) in table {
-        assert_eq!(output::check(&RIGHT, &Outcome { output, end }).map(|violation| violation.rule), expected);
-    }
-    assert_eq!(output::diff("1\n2\n", "1\n3\n"), "--- expected\n+++ actual\n@@ -1,2 +1,2 @@\n 1\n-2\n+3\n");
 }
 
 #[test]

@@ -1,155 +1,165 @@
 //! One job's work on one block: get the programs, judge them a few at a time, and count the verdicts.
 
 use std::ops::Range;
-use std::path::Path;
 use std::time::Instant;
 
-use anyhow::Result;
-use hakofuzz_core::Limits;
+use hakofuzz_engines::Halt;
+use hakofuzz_generate::{Feedback, Generator, Profile, Yield};
+use hakofuzz_judge::{Depth, Failure};
+use hakofuzz_lang::features::{Feature, Features};
+use hakofuzz_triage::{Cut, Finding, Triage, Triaged};
 use strum::VariantArray;
 
-use super::{Campaign, Programs};
-use crate::features::{Feature, Features};
-use crate::generate::{Feedback, Generator, Lesson, Origin, Profile};
-use crate::input::{self, BadInput};
-use crate::target::{Depth, Session};
-use crate::triage::{Report, Triage};
-use crate::{Case, Refusal, Results, Verdict, interrupt};
+use super::assess::Assessment;
+use super::comparer::{Comparer, depth};
+use super::programs::Programs;
+use super::setup::{Campaign, profile_for};
+use super::slots::{Slot, Slots};
+use crate::results::{Refusal, Results};
 
-/// How many programs are judged together: enough for a binary to fill its batches, and few enough to stay in cache.
-const CHUNK: [usize; 2] = [4, 128];
-/// One generated program in this many goes before every oracle.
-const FULL_DEPTH_EVERY: u64 = 64;
-
-#[derive(Default)]
-struct Slot {
-    case: Case,
-    index: u64,
-    name: Option<String>,
-    origin: Option<Origin>,
-}
+/// How many generated programs are judged together where they can share processes: enough to fill the batches.
+const BATCHED_CHUNK: usize = 128;
+/// The same for lowerings in this process: few enough to stay in cache.
+const IN_PROCESS_CHUNK: usize = 4;
 
 pub(super) struct Worker<'a> {
     campaign: &'a Campaign<'a>,
-    sessions: [Box<dyn Session + 'a>; 1],
-    generator: Generator,
-    slots: Vec<Slot>,
+    comparers: Vec<Comparer<'a>>,
+    slots: Slots,
+}
+
+/// What one block has counted and learnt.
+struct Tally<'a, 'r> {
+    campaign: &'a Campaign<'a>,
+    results: &'r mut Results,
+    triage: Triage<'a>,
+    feedback: Option<Feedback>,
+    /// Why triage has stopped. Failures that are in hand by then are filed as they are.
+    cut: Option<Cut>,
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(campaign: &'a Campaign<'a>) -> Result<Self> {
-        let profile = campaign.target.profile();
-        let batches = profile == Profile::Hakorune && matches!(campaign.programs, Programs::Generated { .. });
-        let slots = std::iter::repeat_with(Slot::default).take(CHUNK[usize::from(batches)]).collect();
-        Ok(Self { campaign, sessions: [campaign.target.session()?], generator: Generator::new(profile), slots })
-    }
-
-    /// Works through a block, and says whether it got to the end. A program is counted whole or not at all.
-    pub fn block(&mut self, mut range: Range<u64>, results: &mut Results) -> Result<bool> {
-        let campaign = self.campaign;
-        let mut triage = Triage::new(&campaign.memo, campaign.budget);
-        let mut feedback = (campaign.target.profile() == Profile::Hakorune).then(Feedback::default);
-        let (corpus, sampling) = match campaign.programs {
-            Programs::Generated { corpus, .. } => (corpus.len(), FULL_DEPTH_EVERY),
-            _ => (0, 1),
+    pub fn new(campaign: &'a Campaign<'a>) -> Result<Self, Halt> {
+        let subjects = campaign.subjects()?.into_iter().enumerate();
+        let comparers = subjects.map(|(engine, subject)| Comparer::new(campaign, engine, subject)).collect();
+        let capabilities = campaign.engines[0].capabilities();
+        let chunk = match campaign.programs {
+            Programs::Generated { .. } if capabilities.batches => BATCHED_CHUNK,
+            Programs::Generated { .. } if !capabilities.is_external() => IN_PROCESS_CHUNK,
+            _ => 1,
         };
-        let depth = |slot: &Slot| if slot.index.is_multiple_of(sampling) { Depth::Full } else { Depth::Quick };
-        let is_late = || campaign.deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        while !range.is_empty() {
-            interrupt::check()?;
-            if is_late() {
-                return Ok(false);
-            }
-            let filled = self.fill(&mut range, feedback.as_ref(), results);
-            let slots = &self.slots[..filled];
-            let cases: Vec<_> = slots.iter().map(|slot| (&slot.case, depth(slot))).collect();
-            let verdicts = self.sessions[0].screen(&cases, &mut results.observed)?;
-            for (slot, verdict) in slots.iter().zip(verdicts) {
-                let Slot { case, index, name, origin } = slot;
-                let lesson = match verdict {
-                    Verdict::Agreed(shape) => Ok(Lesson::Agreed(shape)),
-                    Verdict::Failed(_) if is_late() => return Ok(false),
-                    Verdict::Failed(failure) => {
-                        let seconds = campaign.start.elapsed().as_secs_f64();
-                        let report = Report { case, failure: &failure, index: *index, name: name.as_deref(), seconds };
-                        let lesson = triage.file(&mut self.sessions, report, results)?;
-                        lesson.ok_or_else(|| "it fails only in a file with other programs".to_owned())
-                    }
-                    Verdict::Refused(reason) => {
-                        results.add_refusal(reason, Refusal { count: 1, example: case.source().into_owned() });
-                        Ok(Lesson::Refused)
-                    }
-                    Verdict::Inconclusive(reason) => Err(reason),
-                };
-                if let (Some(feedback), Some(origin), Ok(lesson)) = (&mut feedback, origin, &lesson) {
-                    feedback.learn(case, *origin, *lesson, corpus);
-                }
-                count(results, case, lesson, feedback.is_some() || depth(slot) == Depth::Full);
-            }
-            campaign.bar.inc(filled as u64);
-        }
-        Ok(true)
+        Ok(Self { campaign, comparers, slots: Slots::new(chunk, Generator::new(profile_for(campaign.engines[0]))) })
     }
 
-    /// Puts the next programs in the slots, and gives their number. Those that cannot be judged are counted here.
-    fn fill(&mut self, range: &mut Range<u64>, feedback: Option<&Feedback>, results: &mut Results) -> usize {
-        let mut filled = 0;
-        while filled < self.slots.len()
-            && let Some(index) = range.next()
-        {
-            let slot = &mut self.slots[filled];
-            slot.index = index;
-            let mut adopt = |name: String, case: Result<Case, BadInput>| {
-                case.map(|case| (slot.name, slot.case) = (Some(name), case))
-            };
-            let loaded = match self.campaign.programs {
-                Programs::Generated { seed, corpus, .. } => {
-                    slot.origin = Some(match feedback {
-                        Some(feedback) => feedback.draw(&mut self.generator, seed, index, corpus, &mut slot.case),
-                        None => {
-                            self.generator.seeded(seed, index, 0, &corpus.iter().collect::<Vec<_>>(), &mut slot.case)
-                        }
-                    });
-                    Ok(())
-                }
-                Programs::Files(files) => {
-                    let path = &files[index as usize];
-                    adopt(path.to_string_lossy().into_owned(), input::read_case(path, Limits::DEFAULT))
-                }
-                Programs::Listed(texts) => {
-                    let named = &texts[index as usize];
-                    adopt(named.name.clone(), input::parse_case(Path::new(&named.name), &named.source, Limits::DEFAULT))
-                }
-            };
-            match (loaded, slot.case.unfinished()) {
-                (Err(error), _) => results.unreadable.push(error.0),
-                (_, Some(limit)) => count(results, &slot.case, Err(format!("the reference {limit}")), true),
-                _ if slot.case.program.entry.is_none() => {
-                    count(results, &slot.case, Err("it has no Main.main".to_owned()), true)
-                }
-                _ => filled += 1,
+    /// Works through a block. If it is cut short, `results` still hold every program that was judged.
+    pub fn block(&mut self, mut range: Range<u64>, results: &mut Results) -> Result<(), Cut> {
+        let campaign = self.campaign;
+        let feedback = (profile_for(campaign.engines[0]) == Profile::Hakorune).then(Feedback::default);
+        let mut tally = Tally { campaign, results, triage: Triage::new(campaign.effort()), feedback, cut: None };
+        while !range.is_empty() {
+            campaign.stop.check()?;
+            if campaign.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                return Err(Cut::Deadline);
+            }
+            let slots = self.slots.fill(campaign.programs, &mut range, tally.feedback.as_ref(), tally.results);
+            let (first, others) = self.comparers.split_first_mut().expect("a campaign has an engine");
+            let mut assessments = first.assess(slots, tally.results)?;
+            for comparer in others {
+                let later = comparer.assess(slots, tally.results)?;
+                assessments = assessments.into_iter().zip(later).map(|(so_far, later)| so_far.and(later)).collect();
+            }
+            for (slot, assessment) in slots.iter().zip(assessments) {
+                tally.count(slot, assessment, &mut self.comparers);
+            }
+            if !campaign.bar.is_hidden() {
+                campaign.bar.inc(slots.len() as u64);
+            }
+            if let Some(cut) = tally.cut.take() {
+                return Err(cut);
             }
         }
-        filled
+        Ok(self.comparers.iter_mut().try_for_each(|comparer| comparer.finish_block(tally.results))?)
     }
 }
 
-/// Counts a program, with the reason if it was inconclusive.
-fn count(results: &mut Results, case: &Case, lesson: Result<Lesson, String>, with_features: bool) {
-    results.programs += 1;
-    results.statements.count(case.program.statement_count(), 1);
-    results.iterations.count(case.usage.iterations as usize, 1);
-    match lesson {
-        Ok(lesson) => results.compared += u64::from(lesson != Lesson::Refused),
-        Err(reason) => *results.inconclusive.entry(reason).or_default() += 1,
-    }
-    if with_features {
-        if results.sampled == 0 {
-            results.features.extend(Feature::VARIANTS.iter().map(|&feature| (<&str>::from(feature).to_owned(), 0)));
+impl Tally<'_, '_> {
+    fn count(&mut self, slot: &Slot, assessment: Assessment, comparers: &mut [Comparer]) {
+        let gain = match assessment {
+            Assessment::Compared { shape } => Some(Yield::Agreed(shape)),
+            Assessment::Failed { engine, failure } => self.count_failure(slot, &failure, &mut comparers[engine]),
+            Assessment::Refused(reason) => {
+                self.results.add_refusal(reason, Refusal { count: 1, example: slot.case.source().into_owned() });
+                Some(Yield::Refused)
+            }
+            Assessment::Excused(reason) => self.count_inconclusive(slot, reason),
+            Assessment::Undecided(reason) => self.count_undecided(slot, reason),
+        };
+        self.results.programs += 1;
+        self.results.compared += u64::from(gain.is_some_and(|gain| gain != Yield::Refused));
+        self.results.statements.count(slot.case.program.statement_count(), 1);
+        self.results.iterations.count(slot.case.usage.iterations as usize, 1);
+        if self.feedback.is_some() || depth(self.campaign.programs, slot) == Depth::Full {
+            self.count_features(slot);
         }
-        results.sampled += 1;
-        Features::of(&case.program).iter().for_each(|feature| {
-            results.features.get_mut(<&str>::from(feature)).into_iter().for_each(|count| *count += 1)
-        });
+        if let (Some(feedback), Some(origin), Some(gain), Programs::Generated { corpus, .. }) =
+            (&mut self.feedback, slot.origin, gain, self.campaign.programs)
+        {
+            feedback.learn(&slot.case, origin, gain, corpus.len());
+        }
+    }
+
+    fn count_undecided(&mut self, slot: &Slot, reason: String) -> Option<Yield> {
+        self.results.undecided += 1;
+        self.count_inconclusive(slot, reason)
+    }
+
+    fn count_inconclusive(&mut self, slot: &Slot, reason: String) -> Option<Yield> {
+        if let Some(name) = &slot.name {
+            self.results.inconclusive_examples.entry(reason.clone()).or_insert_with(|| name.clone());
+        }
+        *self.results.inconclusive.entry(reason).or_default() += 1;
+        None
+    }
+
+    fn count_failure(&mut self, slot: &Slot, failure: &Failure, comparer: &mut Comparer) -> Option<Yield> {
+        let found_after = self.campaign.start.elapsed().as_secs_f64();
+        let Triaged { id, findings } = self.identify(slot, failure, comparer);
+        for finding in findings {
+            let id = finding.signature.id();
+            Finding { found_after, ..finding }.add_to(&mut self.results.findings, id);
+        }
+        let id = match id {
+            Ok(id) => id,
+            Err(doubt) => {
+                return self.count_undecided(slot, format!("it fails in a file with other programs, where {doubt}"));
+            }
+        };
+        let finding = self.results.findings.get_mut(&id).expect("a recognised finding has been filed");
+        finding.count(&slot.case, slot.index, slot.name.as_deref());
+        self.results.failing += 1;
+        Some(if finding.count == 1 { Yield::NewFinding } else { Yield::KnownFinding })
+    }
+
+    fn identify(&mut self, slot: &Slot, failure: &Failure, comparer: &mut Comparer) -> Triaged {
+        if self.cut.is_none() {
+            match self.triage.identify(&mut comparer.subject, &slot.case, failure) {
+                Ok(triaged) => return triaged,
+                Err(cut) => self.cut = Some(cut),
+            }
+        }
+        self.triage.identify_at_once(comparer.subject.head.engine(), &slot.case, failure)
+    }
+
+    fn count_features(&mut self, slot: &Slot) {
+        let counts = &mut self.results.features;
+        if self.results.sampled == 0 {
+            counts.extend(Feature::VARIANTS.iter().map(|&feature| (<&str>::from(feature).to_owned(), 0)));
+        }
+        self.results.sampled += 1;
+        for feature in Features::of(&slot.case.program).iter() {
+            if let Some(count) = counts.get_mut(<&str>::from(feature)) {
+                *count += 1;
+            }
+        }
     }
 }

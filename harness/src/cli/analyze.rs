@@ -1,16 +1,17 @@
 //! `hakofuzz analyze`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use hakofuzz_ir::mir::{MAX_DRAWN_BLOCKS, Module};
 
+use super::console::{Exit, catch_signals, print, print_json, print_text};
 use super::options::LoweringOptions;
-use super::{Exit, print};
-use crate::analyze::Analysis;
-use crate::input::{self, BadInput};
-use crate::target::hakorune::{Hakorune, Mode};
+use hakofuzz::analyze::Analysis;
+use hakofuzz::input::{self, BadInput};
+use hakofuzz_core::Limits;
+use hakofuzz_engines::{Engine, Hakorune, Mode, Outcome, Settings, Stage, Unit};
 
 /// Show a program's functions, PHIs, loops, ifs, types, reachability, ownership and id regions
 #[derive(Debug, clap::Args)]
@@ -49,17 +50,27 @@ impl Args {
         }
         let program = input::read_program(&self.file)?;
         if let Some(binary) = &self.hakorune {
-            crate::interrupt::install()?;
-            let binary = Hakorune::probe(binary, Mode::Default, Duration::from_secs(60))?;
-            let mir = binary.mir_of(&input::read_text(&self.file, input::MAX_SOURCE)?)?;
-            let mir =
-                mir.with_context(|| format!("{}: the binary writes no MIR for this program", self.file.display()))?;
+            let mir = self.mir_from(binary)?;
             self.show(&mir, || Analysis::of(&mir).with_source(&program, None))?;
         } else {
             let lowered = self.lowering.lower(&self.file, &program)?;
             self.show(&lowered.mir, || Analysis::of(&lowered.mir).with_source(&program, Some(&lowered)))?;
         }
         Ok(Exit::Clean)
+    }
+
+    /// The optimised MIR that a binary makes of the file.
+    fn mir_from(&self, binary: &Path) -> Result<Module> {
+        let case = input::read_case(&self.file, Limits { fuel: 0, ..Limits::DEFAULT })?;
+        let settings = Settings { timeout: Duration::from_secs(60), stop: catch_signals()? };
+        let engine = Hakorune::probe(binary, &[Mode::Default], &settings)?.remove(0);
+        let mut mir = None;
+        engine.session()?.produce(Stage::Optimised, &[Unit::alone(&case)], &mut |reply| {
+            if let Outcome::Mir(made) = reply.outcome {
+                mir = Some(made.module.into_owned());
+            }
+        })?;
+        mir.with_context(|| format!("{}: the binary writes no MIR for this program", self.file.display()))
     }
 
     fn show(&self, module: &Module, analyse: impl FnOnce() -> Analysis) -> Result<()> {
@@ -75,9 +86,9 @@ impl Args {
         } else if self.dot {
             print(module.to_dot())
         } else if self.json {
-            print(serde_json::to_string_pretty(&analyse())? + "\n")
+            print_json(&serde_json::to_string_pretty(&analyse())?)
         } else {
-            print(analyse())
+            print_text(analyse())
         }
     }
 }

@@ -3,12 +3,14 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use hakofuzz::campaign::Programs;
+use hakofuzz::input::{self, BadInput};
+use hakofuzz::results::Skip;
 
-use super::Exit;
-use super::conclude::{conclude, judge_all, named_store};
-use super::options::{OutputOptions, TargetOptions};
-use crate::campaign::Programs;
-use crate::input::{self, BadInput};
+use super::conclude::{conclude, judge_all};
+use super::console::Exit;
+use super::options::OutputOptions;
+use super::targets::TargetOptions;
 
 /// Judge .hako files with every oracle, and reduce and group those that fail
 #[derive(Debug, clap::Args)]
@@ -20,23 +22,24 @@ pub struct Args {
     #[command(flatten)]
     target: TargetOptions,
     #[command(flatten)]
-    output: OutputOptions,
+    pub output: OutputOptions,
 }
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let (files, errors) = input::hako_files(&self.paths);
+        let (files, unsearched) = input::hako_files(&self.paths);
         if files.is_empty() {
-            return Err(errors
-                .into_iter()
-                .next()
+            let first_error = unsearched.into_iter().next().map(|(_, error)| error);
+            return Err(first_error
                 .unwrap_or_else(|| BadInput::at(&self.paths[0], "there is no .hako file here"))
                 .into());
         }
-        let target = self.target.start()?;
-        let store = named_store("check", &self.output)?;
-        let mut record = judge_all("check", &*target, Programs::Files(&files), &self.output)?;
-        record.progress.settled.unreadable.extend(errors.into_iter().map(|error| error.0));
-        conclude(&record, store, self.output.json)
+        let store = self.output.claim("check")?;
+        let targets = self.target.start()?;
+        let mut record = judge_all("check", &targets.campaign(Programs::Files(&files), self.output.budget()));
+        for (path, error) in unsearched {
+            record.progress.settled.skip(Skip::unusable(&path.to_string_lossy(), error));
+        }
+        conclude(&record, store, self.output.json, targets.stop())
     }
 }

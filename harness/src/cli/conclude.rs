@@ -1,78 +1,108 @@
-//! What `run`, `check`, `gate` and `report` all do: show progress, save, print, and choose the exit code.
+//! What `run`, `check`, `gate` and `report` all do at their end: save, print, and choose the exit code.
 
 use std::path::Path;
-use std::time::Duration;
 
 use anyhow::Result;
-use indicatif::{ProgressBar, ProgressStyle};
+use hakofuzz::campaign::{Campaign, Ended};
+use hakofuzz::report::Report;
+use hakofuzz::results::{Progress, Record, SkipKind, Status};
+use hakofuzz::store::Store;
+use hakofuzz::text::some_of;
+use hakofuzz_engines::Stop;
 
-use super::options::OutputOptions;
-use super::{Exit, print, say};
-use crate::campaign::{Campaign, Programs, Record, Store};
-use crate::report::Report;
-use crate::target::Target;
-use crate::{Results, interrupt};
+use super::console::{Exit, print_json, print_text, say};
 
-/// A bar on stderr, which is drawn only on a terminal.
-pub fn progress_bar(length: Option<u64>) -> ProgressBar {
-    let (bar, template) = match length {
-        Some(length) => (ProgressBar::new(length), "{bar:30} {human_pos}/{human_len} programs, {msg}, {elapsed}"),
-        None => (ProgressBar::no_length(), "{spinner} {human_pos} programs, {msg}, {elapsed}"),
-    };
-    let bar = bar
-        .with_style(ProgressStyle::with_template(template).expect("the template is valid"))
-        .with_message("0 findings");
-    if !bar.is_hidden() {
-        bar.enable_steady_tick(Duration::from_millis(200));
-    }
-    bar
-}
+/// With more skipped files than this, they are only counted by reason.
+const MAX_DIAGNOSTICS: usize = 10;
 
 /// Judges a fixed list of programs, and explains the findings.
-pub fn judge_all(command: &str, target: &dyn Target, programs: Programs, output: &OutputOptions) -> Result<Record> {
-    let mut campaign = Campaign::new(target, programs);
-    (campaign.budget, campaign.bar) = (output.budget(), progress_bar(campaign.len()));
-    let mut record = Record::new(command, target);
-    let progress = campaign.resume(record.progress, |_| Ok(()));
-    campaign.bar.finish_and_clear();
-    (record.progress, record.finished) = (progress?, !interrupt::acknowledge());
-    record.explain(target, campaign.budget.is_some())?;
-    record.seconds = campaign.start.elapsed().as_secs_f64();
-    Ok(record)
+pub fn judge_all(command: &str, campaign: &Campaign) -> Record {
+    let mut record = Record::new(command, &campaign.engines);
+    let ended = campaign.resume(Progress::default(), |_| Ok(()));
+    take_in(ended, campaign, &mut record);
+    record
 }
 
-/// The folder that the user named, taken before the work starts so that a bad one is refused at once.
-pub fn named_store(command: &str, output: &OutputOptions) -> Result<Option<Store>> {
-    output.out.as_deref().map(|dir| Store::create(Some(dir), command)).transpose()
+/// Puts what a campaign found in its record, and explains the findings. Says whether it was told to stop.
+pub fn take_in(Ended { progress, is_complete, error }: Ended, campaign: &Campaign, record: &mut Record) -> bool {
+    campaign.bar.finish_and_clear();
+    let was_stopped = campaign.stop.acknowledge();
+    record.progress = progress;
+    let explained = campaign.explain(record);
+    record.errors = error.or(explained.err()).iter().map(|error| format!("{error:#}")).collect();
+    record.finished = is_complete && record.errors.is_empty();
+    record.seconds = campaign.start.elapsed().as_secs_f64();
+    was_stopped
 }
 
 /// Saves and prints a record. Without a store, one is made only if there are findings to save.
-pub fn conclude(record: &Record, store: Option<Store>, json: bool) -> Result<Exit> {
-    let results = record.results();
-    let mut store = match store {
-        None if !results.findings.is_empty() => Some(Store::create(None, &record.command)?),
-        store => store,
+pub fn conclude(record: &Record, store: Option<Store>, json: bool, stop: &Stop) -> Result<Exit> {
+    let store = match store {
+        None if !record.results().findings.is_empty() => Store::create(None, &record.command).map(Some),
+        store => Ok(store),
     };
-    results.unreadable.iter().for_each(|message| say(format_args!("error: {message}")));
-    store.iter_mut().try_for_each(|store| store.finish(record))?;
-    let report = Report::new(record, store.as_ref().map_or(Path::new(""), Store::dir));
-    print(if json { report.json() } else { report.terminal(store.is_some()) })?;
-    Ok(verdict(record, &results))
+    let saved = store.map_err(anyhow::Error::from).and_then(|store| {
+        let Some(mut store) = store else { return Ok(None) };
+        store.finish(record, stop)?;
+        Ok(Some(store))
+    });
+    // What was found is shown even if it cannot be kept.
+    let exit = show(record, saved.as_ref().ok().and_then(|store| store.as_ref().map(Store::dir)), json)?;
+    match saved {
+        Ok(_) => Ok(exit),
+        Err(error) => {
+            say(format_args!("error: {error:#}"));
+            Ok(Exit::Unable)
+        }
+    }
 }
 
-fn verdict(record: &Record, results: &Results) -> Exit {
-    let Results { programs, compared, .. } = *results;
-    if !results.findings.is_empty() {
-        Exit::Findings
-    } else if !results.unreadable.is_empty() {
-        Exit::BadInput
-    } else if compared == 0 || compared * 10 < programs {
-        say(format_args!("error: too few programs were compared: {compared} of {programs}"));
-        Exit::Unable
-    } else if !record.finished {
-        say("error: stopped before all programs were judged");
-        Exit::Unable
+/// Prints a record that is saved in `dir`, if anywhere.
+pub fn show(record: &Record, dir: Option<&Path>, json: bool) -> Result<Exit> {
+    let report = Report::new(record, dir.unwrap_or(Path::new("")));
+    show_skipped(&report);
+    if json {
+        print_json(&report.json())?
     } else {
-        Exit::Clean
+        print_text(report.terminal(dir.is_some()))?
+    }
+    let status = record.status(report.results());
+    if status == Status::Unable {
+        report.doubts().into_iter().for_each(say);
+        record.problems(report.results()).iter().for_each(|problem| say(format_args!("error: {problem}")));
+    }
+    Ok(status.into())
+}
+
+fn show_skipped(report: &Report) {
+    let skipped = report.skipped();
+    let total: usize = skipped.iter().map(|(_, files)| files.names.len()).sum();
+    if total > MAX_DIAGNOSTICS {
+        say(format_args!("{total} files were skipped; the report names each:"));
+        for (reason, files) in skipped {
+            say(format_args!("{:>7}  {reason} (such as {})", files.names.len(), files.place));
+        }
+        return;
+    }
+    report.results().unreadable.iter().take(MAX_DIAGNOSTICS).for_each(|message| say(format_args!("error: {message}")));
+    for (_, files) in skipped {
+        match files.kind {
+            SkipKind::Malformed => continue,
+            SkipKind::Unsupported => say(format_args!("error: {}", files.message)),
+            SkipKind::NothingToRun => say(&files.message),
+        }
+        if files.names.len() > 1 {
+            say(format_args!("The same goes for {}.", some_of(&files.names[1..])));
+        }
+    }
+}
+
+/// Leaves reports that hold an error, for whoever reads only those. A folder with results stays as it is.
+pub fn record_failure_to_start(command: &str, dir: &Path, error: &anyhow::Error) {
+    let record = Record { errors: vec![format!("{error:#}")], ..Record::new(command, &[]) };
+    if let Ok(mut store) = Store::create(Some(dir), command)
+        && let Err(error) = store.finish(&record, &Stop::default())
+    {
+        say(format_args!("error: {error:#}"));
     }
 }

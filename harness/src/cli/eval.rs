@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use hakofuzz_core::{Limit, Limits, Outcome, Returned, Trap};
+use hakofuzz_ir::Unmodelled;
 use hakofuzz_ir::mir::Interpreter;
 use hakofuzz_lang::Evaluator;
 use hakofuzz_oracles::ssa;
 
-use super::{Exit, print, say};
-use crate::input::{self, BadInput};
+use super::console::{Exit, print, say};
+use hakofuzz::input::{self, BadInput};
 
 /// Run a .hako file in the reference evaluator, or MIR or JoinIR JSON in the interpreter
 #[derive(Debug, clap::Args)]
@@ -78,7 +79,7 @@ impl Args {
         }
     }
 
-    fn show(&self, outcome: Outcome, unknown: &[String]) -> Result<Exit> {
+    fn show(&self, outcome: Outcome, unknown: &[Unmodelled]) -> Result<Exit> {
         print(outcome.output)?;
         let (exit, message) = match outcome.end {
             Ok(Returned::Null) => return Ok(Exit::Clean),
@@ -90,7 +91,11 @@ impl Args {
             Err(trap @ Trap::Limit(_)) => (Exit::Unable, format!("error: {}: {trap}", self.file.display())),
             Err(Trap::UnknownOp) => (
                 Exit::Unable,
-                format!("error: {}: reached an unknown op, one of: {}", self.file.display(), unknown.join(", ")),
+                format!(
+                    "error: {}: reached an unknown op, one of: {}",
+                    self.file.display(),
+                    unknown.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
+                ),
             ),
             Err(trap) => (Exit::Findings, format!("error: {}: {trap}", self.file.display())),
         };

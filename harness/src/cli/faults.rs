@@ -1,17 +1,19 @@
 //! `hakofuzz faults`
 
 use anyhow::Result;
+use hakofuzz::campaign::Campaign;
+use hakofuzz_engines::{BuiltIn, Stop};
+use hakofuzz_generate::Generator;
+use hakofuzz_judge::Subject;
+use hakofuzz_lang::Case;
 use hakofuzz_lowering::faults::{FAULTS, Fault};
-use hakofuzz_oracles::Oracle;
+use hakofuzz_oracles::{Oracle, Violation};
+use hakofuzz_triage::{DEFAULT_BUDGET, Effort, Frequency, Memo, reduce};
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::console::{Exit, print};
 use super::options::{FaultOption, Jobs};
-use super::{Exit, print};
-use crate::generate::Generator;
-use crate::reduce::{DEFAULT_BUDGET, Memo, Reducer};
-use crate::target::{BuiltIn, Target};
-use crate::{Case, interrupt};
 
 /// Inject each historical bug, and show how soon and by which oracle it is caught
 #[derive(Debug, clap::Args)]
@@ -44,35 +46,32 @@ struct Row {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        self.jobs.start()?;
         let chosen = FAULTS.par_iter().filter(|fault| self.only.fault.is_none_or(|only| only.name == fault.name));
-        let rows = chosen.map(|fault| self.hunt(fault)).collect::<Result<Vec<_>>>()?;
+        let rows = Campaign::pool(self.jobs.count())?
+            .install(|| chosen.map(|fault| self.hunt(fault)).collect::<Result<Vec<_>>>())?;
         print(if self.json { serde_json::to_string_pretty(&rows)? + "\n" } else { table(&rows) })?;
         Ok(if rows.iter().all(|row| row.caught_after.is_some()) { Exit::Clean } else { Exit::Findings })
     }
 
     fn hunt(&self, fault: &'static Fault) -> Result<Row> {
-        let target = BuiltIn { fault: Some(fault) };
-        let (mut sessions, mut generator, mut case) = ([target.session()?], Generator::default(), Case::default());
+        let engine = BuiltIn { fault: Some(fault) };
+        let mut subjects = [Subject::new(&engine)?];
+        let (mut generator, mut case) = (Generator::default(), Case::default());
         for index in 0..self.programs {
-            interrupt::check()?;
             generator.seeded(self.seed, index, 0, &[], &mut case);
-            let Some(failure) = sessions[0].examine(&case)?.failure() else { continue };
-            let reduced = Reducer { sessions: &mut sessions, memo: &Memo::default(), budget: DEFAULT_BUDGET }
-                .reduce(&case, &failure)?
-                .case;
-            let mut oracles: Vec<_> =
-                [&failure.lead].into_iter().chain(&failure.others).map(|violation| violation.oracle).collect();
+            let Some(failure) = subjects[0].head.examine(&case)?.failure() else { continue };
+            let (stop, memo) = (&Stop::default(), &Memo::default());
+            let effort = Effort { budget: Some(DEFAULT_BUDGET), repeats: 0, deadline: None, stop, memo };
+            let exemplar = reduce(&mut subjects, &case, &failure, Frequency::Always, effort)?.finding.exemplar;
+            let mut oracles: Vec<_> = failure.violations().map(Violation::oracle).collect();
             oracles.dedup();
-            let (statements, reproducer) =
-                (Some(reduced.program.statement_count()), Some(reduced.source().into_owned()));
             return Ok(Row {
                 name: fault.name,
-                oracle: Some(failure.lead.oracle),
+                oracle: Some(failure.lead.oracle()),
                 oracles,
                 caught_after: Some(index + 1),
-                statements,
-                reproducer,
+                statements: Some(exemplar.statements),
+                reproducer: Some(exemplar.source),
             });
         }
         Ok(Row { name: fault.name, ..Row::default() })

@@ -5,12 +5,13 @@ use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use super::console::{Exit, print, say};
 use super::options::CorpusOption;
-use super::{Exit, print, say};
-use crate::Case;
-use crate::generate::{Generator, Profile};
-use crate::input::BadInput;
+use hakofuzz::input::BadInput;
+use hakofuzz_generate::{Generator, Profile};
+use hakofuzz_lang::Case;
 
 /// Print or write generated programs
 #[derive(Debug, clap::Args)]
@@ -26,7 +27,8 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// The mix of features
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, default_value = "broad")]
+    #[arg(value_parser = PossibleValuesParser::new(["broad", "hakorune"]).try_map(|name| name.parse::<Profile>()))]
     profile: Profile,
     #[command(flatten)]
     corpus: CorpusOption,

@@ -7,9 +7,9 @@ use hakofuzz_ir::json::{write_joinir, write_mir};
 use hakofuzz_lang::{Program, VarId};
 use hakofuzz_lowering::{Fragment, Lowered};
 
+use super::console::{Exit, print, say};
 use super::options::LoweringOptions;
-use super::{Exit, print, say};
-use crate::input;
+use hakofuzz::input;
 
 /// Show one stage of a built-in lowering
 #[derive(Debug, clap::Args)]

@@ -1,8 +1,10 @@
-//! The command line. Each command has a file; results go to stdout, and progress and messages to stderr.
+//! The command line. Each command has a file.
 
 mod analyze;
+mod bisect;
 mod check;
 mod conclude;
+mod console;
 mod eval;
 mod faults;
 mod gate;
@@ -13,14 +15,16 @@ mod promote;
 mod reduce;
 mod report;
 mod run;
+mod targets;
 
-use std::io::{self, Write};
-use std::process::ExitCode;
+use std::path::PathBuf;
 
 use anyhow::Result;
+use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
+use hakofuzz::input::BadInput;
 
-use crate::input::BadInput;
+use console::{Exit, print, say};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -38,6 +42,9 @@ Exit codes: 0 clean, 1 findings, 2 bad usage or input, 3 the harness could not d
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// Show each process that is run; twice, also each step of a reduction
+    #[arg(short, long, global = true, action = clap::ArgAction::Count)]
+    verbose: u8,
 }
 
 #[derive(Debug, Subcommand)]
@@ -60,31 +67,16 @@ enum Command {
     },
 }
 
-/// How a command ends.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Exit {
-    Clean = 0,
-    Findings = 1,
-    BadInput = 2,
-    Unable = 3,
-    /// What `git bisect run` takes for "skip this commit".
-    Skip = 125,
-}
-
-/// Writes to stdout. A reader that has gone away is no error, and does not change the exit code.
-fn print(text: impl std::fmt::Display) -> Result<()> {
-    let mut stdout = io::BufWriter::new(io::stdout().lock());
-    match write!(stdout, "{text}").and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(anyhow::Error::new(error).context("cannot write to stdout"))
+impl Command {
+    /// The name of a command that writes results, and the folder that was named for them.
+    fn destination(&self) -> Option<(&'static str, PathBuf)> {
+        match self {
+            Self::Run(args) => Some(("run", args.output.out.clone()?)),
+            Self::Check(args) => Some(("check", args.output.out.clone()?)),
+            Self::Gate(args) => Some(("gate", args.output.out.clone()?)),
+            _ => None,
         }
-        _ => Ok(()),
     }
-}
-
-/// Writes a line to stderr, if anyone is there to read it.
-fn say(text: impl std::fmt::Display) {
-    _ = writeln!(io::stderr(), "{}", crate::report::printable(&text.to_string()));
 }
 
 fn dispatch(command: Command) -> Result<Exit> {
@@ -108,13 +100,34 @@ fn dispatch(command: Command) -> Result<Exit> {
     }
 }
 
+/// `git bisect run` takes the usual code of a usage error for a bad commit.
+fn usage_error(error: &clap::Error) -> Exit {
+    if matches!(error.kind(), ErrorKind::DisplayHelp | ErrorKind::DisplayVersion) {
+        _ = error.print();
+        return Exit::Clean;
+    }
+    say(error.render().to_string().trim_end());
+    let meant = error.get(ContextKind::SuggestedArg).map(ToString::to_string);
+    let mut words = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).chain(meant);
+    if words.any(|word| word.starts_with('-') && word.contains("bisect")) { Exit::Abort } else { Exit::BadInput }
+}
+
 /// Runs the command that the process was started with.
-pub fn main() -> ExitCode {
-    let command = Cli::parse().command;
-    // The stack is our own, so that the nesting limit holds under any `ulimit -s`.
-    let exit = stacker::grow(options::STACK, || dispatch(command)).unwrap_or_else(|error| {
+pub fn main() -> Exit {
+    let Cli { command, verbose } = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => return usage_error(&error),
+    };
+    console::start_log(verbose);
+    let destination = command.destination();
+    dispatch(command).unwrap_or_else(|error| {
         say(format_args!("error: {error:#}"));
-        if error.is::<BadInput>() { Exit::BadInput } else { Exit::Unable }
-    });
-    ExitCode::from(exit as u8)
+        if error.is::<BadInput>() {
+            return Exit::BadInput;
+        }
+        if let Some((command, dir)) = destination {
+            conclude::record_failure_to_start(command, &dir, &error);
+        }
+        Exit::Unable
+    })
 }

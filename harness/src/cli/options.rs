@@ -1,24 +1,19 @@
 //! The options that several commands share.
 
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use hakofuzz::input::{self, BadInput};
+use hakofuzz::store::Store;
+use hakofuzz_engines::catch_panic;
+use hakofuzz_generate::Seed;
 use hakofuzz_lowering::faults::{FAULTS, Fault};
 use hakofuzz_lowering::{Allocator, Analysis, Lowered, Lowerer};
+use hakofuzz_triage::DEFAULT_BUDGET;
 
-use super::say;
-use crate::generate::Seed;
-use crate::input::{self, BadInput};
-use crate::reduce::DEFAULT_BUDGET;
-use crate::target::hakorune::{Hakorune, Mode};
-use crate::target::{AnyOf, BuiltIn, Config, Target};
-
-/// The stack of each thread: ample for the nesting limit, even in an unoptimised build.
-pub const STACK: usize = 8 << 20;
-const MAX_JOBS: usize = 1024;
+use super::console::say;
 
 #[derive(Debug, clap::Args)]
 pub struct FaultOption {
@@ -31,48 +26,15 @@ pub struct FaultOption {
 #[derive(Debug, clap::Args)]
 pub struct Jobs {
     /// Work on this many programs at once [default: the number of cores]
-    #[arg(long, short, value_name = "N")]
-    jobs: Option<NonZeroUsize>,
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
 }
 
 impl Jobs {
-    /// Starts the workers, and turns Ctrl-C into a request to stop.
-    pub fn start(&self) -> Result<()> {
-        let jobs = self.jobs.map_or(0, usize::from);
-        if jobs > MAX_JOBS {
-            return Err(BadInput(format!("--jobs is at most {MAX_JOBS}")).into());
-        }
-        rayon::ThreadPoolBuilder::new()
-            .num_threads(jobs)
-            .stack_size(STACK)
-            .build_global()
-            .context("cannot start the workers")?;
-        crate::interrupt::install()
+    /// The number of jobs, or 0 for as many as there are cores.
+    pub fn count(&self) -> usize {
+        self.jobs.map_or(0, usize::from)
     }
-}
-
-#[derive(Debug, clap::Args)]
-#[command(next_help_heading = "Target")]
-pub struct TargetOptions {
-    /// Test this Hakorune binary, in place of the built-in lowerings
-    #[arg(long, value_name = "BIN", conflicts_with = "fault")]
-    pub hakorune: Option<PathBuf>,
-    /// Run the binary in this mode; repeat it for several
-    #[arg(long, value_name = "NAME", requires = "hakorune")]
-    mode: Vec<Mode>,
-    /// Test a command that the configuration file names; repeat it for several
-    #[arg(long, value_name = "NAME", conflicts_with = "fault")]
-    target: Vec<String>,
-    /// The configuration file, for --target
-    #[arg(long, value_name = "FILE", default_value = "hakofuzz.toml")]
-    config: PathBuf,
-    /// Kill a process that takes longer than this
-    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = duration)]
-    timeout: Duration,
-    #[command(flatten)]
-    fault: FaultOption,
-    #[command(flatten)]
-    pub jobs: Jobs,
 }
 
 /// A time such as `90s` or `8h`, or a number of seconds.
@@ -84,38 +46,6 @@ pub fn duration(text: &str) -> Result<Duration, String> {
         .map_err(|error| error.to_string())?;
     let in_range = !time.is_zero() && time.as_secs() <= 366 * 24 * 3600;
     in_range.then_some(time).ok_or_else(|| "expected more than 0 seconds and at most a year".to_owned())
-}
-
-impl TargetOptions {
-    /// Starts the workers, and gives the target once it has passed its probe.
-    pub fn start(&self) -> Result<Box<dyn Target>> {
-        self.jobs.start()?;
-        let mut targets = self.hakorune.as_deref().map_or(Ok(Vec::new()), |binary| self.modes_of(binary))?;
-        if !self.target.is_empty() {
-            let config = Config::read(&self.config)?;
-            for name in &self.target {
-                targets.push(Box::new(config.target(name, self.timeout)?));
-            }
-        }
-        Ok(if targets.is_empty() { Box::new(BuiltIn { fault: self.fault.fault }) } else { one_of(targets) })
-    }
-
-    /// Another binary, in the same modes.
-    pub fn other_binary(&self, binary: &Path) -> Result<Box<dyn Target>> {
-        self.modes_of(binary).map(one_of)
-    }
-
-    fn modes_of(&self, binary: &Path) -> Result<Vec<Box<dyn Target>>> {
-        let modes = if self.mode.is_empty() { &[Mode::Default] } else { &self.mode[..] };
-        modes
-            .iter()
-            .map(|&mode| Ok(Box::new(Hakorune::probe(binary, mode, self.timeout)?) as Box<dyn Target>))
-            .collect()
-    }
-}
-
-fn one_of(mut targets: Vec<Box<dyn Target>>) -> Box<dyn Target> {
-    if targets.len() == 1 { targets.remove(0) } else { Box::new(AnyOf(targets)) }
 }
 
 #[derive(Debug, clap::Args)]
@@ -143,7 +73,15 @@ pub struct OutputOptions {
 
 impl OutputOptions {
     pub fn budget(&self) -> Option<usize> {
-        (!self.no_reduce).then_some(self.budget.budget)
+        if self.no_reduce { None } else { Some(self.budget.budget) }
+    }
+
+    /// Takes the folder that was named, or makes sure that a default one can be made, before any work is done.
+    pub fn claim(&self, command: &str) -> Result<Option<Store>, BadInput> {
+        match &self.out {
+            Some(dir) => Store::create(Some(dir), command).map(Some),
+            None => Store::check_default().map(|()| None),
+        }
     }
 }
 
@@ -158,7 +96,7 @@ impl CorpusOption {
     /// The programs that can be mutated. The others are counted in a message.
     pub fn seeds(&self) -> Result<Vec<Seed>, BadInput> {
         let (files, errors) = input::hako_files(&self.corpus);
-        if let Some(error) = errors.into_iter().next() {
+        if let Some((_, error)) = errors.into_iter().next() {
             return Err(error);
         }
         let seeds: Vec<_> = files.iter().filter_map(|path| Seed::new(input::read_program(path).ok()?)).collect();
@@ -192,10 +130,8 @@ pub struct LoweringOptions {
 impl LoweringOptions {
     pub fn lower(&self, path: &Path, program: &hakofuzz_lang::Program) -> Result<Lowered> {
         let mut lowerer = Lowerer::new(self.allocator, self.fault.fault);
-        let lowered = crate::target::catch_panic(|| lowerer.lower(program, &Analysis::of(program)));
-        lowered
-            .map_err(|panic| anyhow::anyhow!("the lowering {}", panic.message))?
-            .map_err(|full| BadInput::at(path, full))?;
+        let lowered = catch_panic(|| lowerer.lower(program, &Analysis::of(program)));
+        lowered.map_err(|panic| anyhow::anyhow!("the lowering {panic}"))?.map_err(|full| BadInput::at(path, full))?;
         Ok(lowerer.into_lowered())
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{Exit, print};
+use super::console::{Exit, print};
 
 /// Add a finding to the corpus, with its right output, so that the gate replays it
 #[derive(Debug, clap::Args)]
@@ -31,7 +31,7 @@ impl Args {
             .filter(|dir| program.ends_with("reduced.hako") && dir.file_name().is_some())
             .unwrap_or(&program);
         let name = self.name.unwrap_or_else(|| named_by.file_stem().unwrap_or_default().to_string_lossy().into_owned());
-        let saved = crate::gate::promote(&program, &self.corpus, &name)?;
+        let saved = hakofuzz::gate::promote(&program, &self.corpus, &name)?;
         print(format_args!("{}\n", saved.display())).map(|()| Exit::Clean)
     }
 }

@@ -1,18 +1,29 @@
 //! `hakofuzz reduce`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use hakofuzz::campaign::{Campaign, standard};
+use hakofuzz::files::{Durability, check_writable_file, write_atomically};
+use hakofuzz::fuzzing;
+use hakofuzz::input::{self, BadInput};
+use hakofuzz::report::Entry;
+use hakofuzz::results::Record;
 use hakofuzz_core::Limits;
+use hakofuzz_engines::{Engine, Halt};
+use hakofuzz_judge::{Failure, Judge, Subject, Verdict};
+use hakofuzz_lang::Case;
+use hakofuzz_oracles::gate::{self, Standing};
+use hakofuzz_triage::{Cut, Effort, Explanation, Finding, Frequency, Memo, Reduced, TRIES_TO_CLEAR, reduce};
 
-use super::options::{Budget, TargetOptions};
-use super::{Exit, print, say};
-use crate::campaign::write_atomically;
-use crate::input::{self, BadInput};
-use crate::reduce::{Memo, Reducer};
-use crate::report::Entry;
-use crate::triage::Explanation;
-use crate::{Case, Finding, Verdict, fuzzing, interrupt};
+use super::console::{Exit, print, print_json, say};
+use super::options::Budget;
+use super::targets::{TargetOptions, Targets};
+
+/// The most candidates that are tested at once.
+const MAX_PARALLEL: usize = 8;
+/// How many more times the program must fail before it is believed to be steady.
+const REPEATS: usize = 8;
 
 /// Print the smallest program that shows the same bug
 #[derive(Debug, clap::Args)]
@@ -20,8 +31,11 @@ use crate::{Case, Finding, Verdict, fuzzing, interrupt};
     after_help = "Examples:\n  hakofuzz reduce bug.hako --hakorune ./hakorune > small.hako\n  hakofuzz reduce fuzz/artifacts/differential/crash-1f3a --out small.hako"
 )]
 pub struct Args {
-    /// A .hako file, or an artifact of the differential libFuzzer target
+    /// A source file, or an artifact of the differential libFuzzer target under the name that libFuzzer gave it
     file: PathBuf,
+    /// Take the file for libFuzzer's bytes, whatever its name
+    #[arg(long)]
+    bytes: bool,
     /// Also save the result as this new file
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -34,68 +48,106 @@ pub struct Args {
     target: TargetOptions,
 }
 
+/// Whether libFuzzer names its artifacts or its corpus like this.
+fn is_named_by_libfuzzer(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let is_artifact = ["crash-", "leak-", "oom-", "timeout-", "slow-unit-", "minimized-from-"]
+        .iter()
+        .any(|start| name.starts_with(start));
+    let is_a_hash = name.len() == 40 && name.chars().all(|c| c.is_ascii_hexdigit());
+    (is_artifact && path.extension().is_none()) || is_a_hash
+}
+
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let case = self.read()?;
-        if let Some(out) = self.out.as_deref().filter(|out| out.exists()) {
-            return Err(BadInput::at(out, "this file exists already, and will not be overwritten").into());
-        }
-        if let Some(limit) = case.unfinished() {
-            bail!("{}: there is nothing to compare with, since the reference {limit}", self.file.display());
-        }
-        let target = self.target.start()?;
-        let mut sessions =
-            (0..rayon::current_num_threads().min(8)).map(|_| target.session()).collect::<Result<Vec<_>>>()?;
-        let failure = match sessions[0].examine(&case)? {
-            Verdict::Failed(failure) => failure,
-            Verdict::Agreed(_) => {
-                say(format_args!(
-                    "{}: nothing to reduce, since {} gets it right",
-                    self.file.display(),
-                    target.describe()
-                ));
-                return Ok(Exit::Clean);
-            }
-            Verdict::Refused(reason) => bail!("{}: the target refuses it: {reason}", self.file.display()),
-            Verdict::Inconclusive(reason) => bail!("{}: inconclusive: {reason}", self.file.display()),
+        let case = match self.bytes || is_named_by_libfuzzer(&self.file) {
+            true => fuzzing::program_of(&input::read_bytes(&self.file, input::MAX_SOURCE)?),
+            false => input::read_case(&self.file, Limits::DEFAULT)?,
         };
-        let reduced = Reducer { sessions: &mut sessions, memo: &Memo::default(), budget: self.budget.budget }
-            .reduce(&case, &failure)?;
-        let finding = Finding { count: 1, ..Finding::of_reduced(&mut *sessions[0], &reduced, &case, &failure, 0.0)? };
-        let source = &finding.exemplar.source;
-        let explanation = interrupt::absorb(Explanation::of(&mut *sessions[0], source, false))?;
-        let entry =
-            Entry { id: &finding.signature.id(), finding: &finding, explanation: explanation.as_ref(), is_new: false };
-
-        self.out.iter().try_for_each(|out| write_atomically(out, source, true))?;
-        let path = self.out.as_deref().map_or("reduced.hako".into(), |out| out.to_string_lossy());
-        print(if self.json { format!("{:#}\n", entry.json(&path)) } else { source.clone() })?;
-        let (before, after) = (case.program.statement_count(), finding.exemplar.statements);
-        let stopped = if reduced.interrupted { ", when it was interrupted" } else { "" };
-        say(format_args!(
-            "{}: {}\n{}From {before} to {after} statements in {} runs{stopped}.",
-            entry.id,
-            finding.title,
-            entry.terminal(&path),
-            reduced.runs
-        ));
-        if let Some((stray, _)) = reduced.strays.iter().find(|(_, trail)| !trail.is_akin_to(&reduced.trail)) {
-            say(format_args!(
-                "On the way, this program failed in another way; `hakofuzz check` makes findings of such:\n{}",
-                stray.source()
-            ));
+        if let Some(out) = &self.out {
+            if out.exists() {
+                return Err(BadInput::at(out, "this file exists already, and will not be overwritten").into());
+            }
+            check_writable_file(out)?;
         }
-        Ok(Exit::Findings)
+        let targets = self.target.start()?;
+        let Some((engine, failure)) = self.first_failure(&targets, &case)? else {
+            let tested = Record::describe(&targets.engines());
+            say(format_args!("{}: nothing to reduce, since {tested} gets it right", self.file.display()));
+            return Ok(Exit::Clean);
+        };
+
+        let pool = Campaign::pool(targets.jobs)?;
+        let mut subjects = (0..pool.current_num_threads().min(MAX_PARALLEL))
+            .map(|_| Subject::new(engine))
+            .collect::<Result<Vec<_>, _>>()?;
+        let memo = Memo::default();
+        let effort = Effort {
+            budget: Some(self.budget.budget),
+            repeats: REPEATS,
+            deadline: None,
+            stop: targets.stop(),
+            memo: &memo,
+        };
+        let frequency = Frequency::of(&mut subjects[0].head, &case, &failure, REPEATS)?;
+        let mut reduced = pool.install(|| reduce(&mut subjects, &case, &failure, frequency, effort))?;
+        reduced.finding.count = 1;
+        let plain = Effort { budget: None, repeats: 0, ..effort };
+        let explanation = Explanation::of(&mut subjects[0].head, &reduced.case, &reduced.finding.signature, plain);
+        self.show(&case, &reduced, explanation.unwrap_or_default())?;
+        match reduced.cut {
+            Some(Cut::Halt(Halt::Interrupted) | Cut::Deadline) | None => Ok(Exit::Findings),
+            Some(Cut::Halt(halt)) => Err(halt.into()),
+        }
     }
 
-    /// A file that is not named `.hako`, and is not a program either, is taken for the generator's bytes.
-    fn read(&self) -> Result<Case, BadInput> {
-        let as_source = input::read_case(&self.file, Limits::DEFAULT);
-        if self.file.extension().is_some_and(|extension| extension == "hako")
-            || as_source.as_ref().is_ok_and(|case| !case.output.is_empty())
-        {
-            return as_source;
+    /// The first engine that fails the program. It is an error if none does and not all could judge it.
+    fn first_failure<'a>(&self, targets: &'a Targets, case: &Case) -> Result<Option<(&'a dyn Engine, Failure)>> {
+        let (mut is_right, mut refusal, mut doubt) = (false, None, None);
+        for engine in targets.engines() {
+            let judgement = Judge::new(engine)?.provoke(case, TRIES_TO_CLEAR)?;
+            let ruling = gate::rule(&standard(Standing::Refused, engine), &judgement.side(), targets.waivers);
+            if !ruling.is_green() {
+                doubt = doubt.or(judgement.doubt().cloned());
+            }
+            match judgement.verdict {
+                Verdict::Failed(failure) => return Ok(Some((engine, *failure))),
+                Verdict::Agreed { .. } => is_right = true,
+                Verdict::Refused(reason) => refusal = Some(reason),
+                Verdict::Inconclusive(_) => {}
+            }
         }
-        Ok(fuzzing::program_of(&input::read_bytes(&self.file, input::MAX_SOURCE)?))
+        match (doubt, refusal) {
+            (Some(doubt), _) => bail!("{}: inconclusive: {doubt}", self.file.display()),
+            (None, Some(reason)) if !is_right => bail!("{}: the target refuses it: {reason}", self.file.display()),
+            _ => Ok(None),
+        }
+    }
+
+    fn show(&self, original: &Case, reduced: &Reduced, explanation: Option<Explanation>) -> Result<()> {
+        let Finding { title, signature, exemplar, .. } = &reduced.finding;
+        let entry =
+            Entry { id: &signature.id(), finding: &reduced.finding, explanation: explanation.as_ref(), is_new: false };
+        let path = self.out.as_deref().map_or("reduced.hako".into(), |out| out.to_string_lossy());
+        if self.json {
+            print_json(&format!("{:#}", entry.json(&path)))?
+        } else {
+            print(&exemplar.source)?
+        }
+        let (before, after) = (original.program.statement_count(), exemplar.statements);
+        let stopped = if reduced.cut.is_some() { ", when it was interrupted" } else { "" };
+        say(format_args!(
+            "{}: {title}\n{}From {before} to {after} statements in {} runs{stopped}.",
+            entry.id,
+            entry.terminal(&path),
+            exemplar.runs
+        ));
+        if let Some(other) = reduced.other_failure() {
+            say(format_args!(
+                "On the way, this program failed in another way; `hakofuzz check` makes findings of such:\n{}",
+                other.source()
+            ));
+        }
+        self.out.as_deref().map_or(Ok(()), |out| write_atomically(out, &exemplar.source, Durability::Synced))
     }
 }

@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use hakofuzz::results::merge;
+use hakofuzz::store::Store;
+use hakofuzz_engines::Stop;
 
 use super::conclude::conclude;
-use super::{Exit, say};
-use crate::campaign::{Record, Store};
+use super::console::Exit;
 
 /// Merge the results of several runs or shards
 #[derive(Debug, clap::Args)]
@@ -25,10 +27,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let (mut record, gaps) = Record::merge(&self.dirs)?;
-        record.notes.extend(gaps.iter().map(|gap| format!("Incomplete: {gap}.")));
-        let exit = conclude(&record, Some(Store::create(self.out.as_deref(), "report")?), self.json)?;
-        gaps.iter().for_each(|gap| say(format_args!("error: {gap}")));
-        Ok(if gaps.is_empty() { exit } else { Exit::Unable })
+        let record = merge(&self.dirs)?;
+        conclude(&record, Some(Store::create(self.out.as_deref(), "report")?), self.json, &Stop::default())
     }
 }

@@ -4,15 +4,18 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::Result;
+use hakofuzz::campaign::{Campaign, Programs, profile_for};
+use hakofuzz::input::BadInput;
+use hakofuzz::results::{Plan, Progress, Record, Shard};
+use hakofuzz::store::Store;
+use hakofuzz_engines::{Engine, Halt};
+use hakofuzz_generate::{Generator, Profile, Seed};
+use hakofuzz_lang::Case;
 
-use super::Exit;
-use super::conclude::{conclude, progress_bar};
-use super::options::{CorpusOption, OutputOptions, TargetOptions, duration};
-use crate::campaign::{Campaign, Changes, Plan, Programs, Record, Shard, Store};
-use crate::generate::{Generator, Profile, Seed};
-use crate::input::BadInput;
-use crate::target::Target;
-use crate::{Case, interrupt};
+use super::conclude::{conclude, show, take_in};
+use super::console::Exit;
+use super::options::{CorpusOption, OutputOptions, duration};
+use super::targets::TargetOptions;
 
 /// Progress is saved this often, and as soon as there is a new finding.
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(1);
@@ -46,7 +49,7 @@ pub struct Args {
     #[command(flatten)]
     target: TargetOptions,
     #[command(flatten)]
-    output: OutputOptions,
+    pub output: OutputOptions,
 }
 
 fn today() -> u64 {
@@ -67,108 +70,137 @@ fn fingerprint(profile: Profile, corpus: &[Seed]) -> String {
     format!("{:016x}", hash.digest())
 }
 
+fn seconds(seconds: f64) -> Duration {
+    Duration::try_from_secs_f64(seconds).unwrap_or_default()
+}
+
 impl Args {
     pub fn run(self) -> Result<Exit> {
         let corpus = self.corpus.seeds()?;
         let named_previous = self.previous.as_deref().map(Record::read).transpose()?;
-        let target = self.target.start()?;
-        let (mut store, stored) = self.open()?;
-        let mut record = self.plan(&*target, &corpus, stored).map_err(|cause| BadInput::at(store.dir(), cause))?;
-        let (plan, shard) = record.shards[0].clone();
+        let (claimed, stored) = self.open()?;
+        let targets = self.target.start()?;
+        let mut store = claimed.map_or_else(|| Store::create(None, "run"), Ok)?;
+        let fresh = self.plan(&targets.engines(), &corpus);
+        let mut record = match stored {
+            Some(stored) => self.resumed(stored, fresh).map_err(|cause| BadInput::at(store.dir(), cause))?,
+            None => fresh,
+        };
+        if record.finished {
+            store.complete(&record, targets.stop())?;
+            return show(&record, Some(store.dir()), self.output.json);
+        }
         store.checkpoint(&record)?;
 
-        let mut campaign =
-            Campaign::new(&*target, Programs::Generated { seed: plan.seed, count: plan.programs, corpus: &corpus });
-        let seconds = |seconds| Duration::try_from_secs_f64(seconds).unwrap_or_default();
+        let (plan, shard) = record.shards[0].clone();
+        let mut campaign = targets
+            .campaign(Programs::Generated { seed: plan.seed, count: plan.programs, corpus: &corpus }, plan.budget);
+        campaign.shard = shard;
+        if let Some(size) = campaign.size() {
+            campaign.bar.set_length(size);
+        }
         campaign.start = campaign.start.checked_sub(seconds(record.seconds)).unwrap_or(campaign.start);
-        campaign.deadline = record.time_limit.and_then(|limit| campaign.start.checked_add(seconds(limit)));
-        (campaign.shard, campaign.budget) = (shard, plan.budget);
-        campaign.bar = progress_bar(campaign.len());
-        if !record.finished {
-            let (mut saved, mut known) = (Instant::now(), record.results().findings.len());
-            let progress = campaign.resume(record.progress.clone(), |progress| {
-                if saved.elapsed() >= CHECKPOINT_EVERY || progress.settled.findings.len() > known {
-                    (record.progress, record.seconds) = (progress.clone(), campaign.start.elapsed().as_secs_f64());
-                    store.checkpoint(&record)?;
-                    (saved, known) = (Instant::now(), progress.settled.findings.len());
-                }
-                Ok(())
-            });
-            campaign.bar.finish_and_clear();
-            record.progress = progress?;
-            let finished = !interrupt::acknowledge();
-            record.explain(&*target, plan.budget.is_some())?;
-            if let Some(previous) = named_previous.or_else(|| self.latest_like(&record, &store)) {
-                record.changes = interrupt::absorb(Changes::since(&previous, &record.results(), &*target))?;
+        let own_deadline = record.time_limit.and_then(|limit| campaign.start.checked_add(seconds(limit)));
+        // A --time that does not extend the run's own limit only ends this sitting.
+        let pause = self.time.filter(|time| record.time_limit.is_none_or(|limit| time.as_secs_f64() < limit));
+        campaign.deadline = own_deadline.into_iter().chain(pause.map(|time| Instant::now() + time)).min();
+
+        let was_stopped = fuzz(&campaign, &mut record, &mut store);
+        let has_used_its_time = own_deadline.is_some() && campaign.deadline == own_deadline && !was_stopped;
+        record.finished |= has_used_its_time && record.errors.is_empty();
+        if let Some(previous) =
+            named_previous.or_else(|| self.latest_like(&record, &store)).filter(|_| record.errors.is_empty())
+        {
+            match campaign.changes_since(&previous, &record.results()) {
+                Ok(changes) => record.changes = Some(changes),
+                Err(error) if matches!(error.downcast_ref(), Some(Halt::Interrupted)) => {}
+                Err(error) => (record.errors, record.finished) = (vec![format!("{error:#}")], false),
             }
-            (record.seconds, record.finished) = (campaign.start.elapsed().as_secs_f64(), finished);
         }
-        campaign.bar.finish_and_clear();
-        conclude(&record, Some(store), self.output.json)
+        conclude(&record, Some(store), self.output.json, targets.stop())
     }
 
-    /// The results folder, and the record to resume if there is one.
-    fn open(&self) -> Result<(Store, Option<Record>)> {
-        let latest = || Store::defaults("run").into_iter().next().map(|(_, dir)| dir).filter(|_| self.resume);
-        let dir = self.output.out.clone().or_else(latest);
-        match dir.as_deref() {
-            Some(dir) if self.resume && dir.join(Record::FILE).exists() => {
-                Ok((Store::open(dir)?, Some(Record::read(dir)?)))
+    /// The results folder, unless it is a default one that has yet to be made, and the record to resume, if any.
+    fn open(&self) -> Result<(Option<Store>, Option<Record>), BadInput> {
+        let latest = || Store::defaults("run").into_iter().next().map(|(_, dir)| dir);
+        match self.output.out.clone().or_else(latest).filter(|_| self.resume) {
+            Some(dir) if dir.join(Record::FILE).exists() => {
+                let (store, record) = Store::reopen(&dir)?;
+                Ok((Some(store), Some(record).filter(|record| !record.never_started())))
             }
-            dir => Ok((Store::create(dir, "run")?, None)),
+            Some(dir) => Ok((Some(Store::create(Some(&dir), "run")?), None)),
+            None => Ok((self.output.claim("run")?, None)),
         }
     }
 
-    /// The record to start from. A resumed run takes the options that are not given again from the stored one.
-    fn plan(&self, target: &dyn Target, corpus: &[Seed], stored: Option<Record>) -> Result<Record, String> {
-        let (generator, budget) = (fingerprint(target.profile(), corpus), self.output.budget());
-        let time_limit = self.time.map(|time| time.as_secs_f64());
-        let Some(stored) = stored else {
-            let short = if target.profile() == Profile::Broad { 20_000 } else { 500 };
-            let seed = self.seed.unwrap_or_else(|| if self.time.is_some() { today() } else { 0 });
-            let plan =
-                Plan { seed, programs: self.programs.or(self.time.is_none().then_some(short)), generator, budget };
-            return Ok(Record {
-                shards: vec![(plan, self.shard.unwrap_or(Shard::WHOLE))],
-                time_limit,
-                ..Record::new("run", target)
-            });
+    /// The record of a run that starts now.
+    fn plan(&self, engines: &[&dyn Engine], corpus: &[Seed]) -> Record {
+        let profile = profile_for(engines[0]);
+        let short = if profile == Profile::Broad { 20_000 } else { 500 };
+        let (seed, programs) = match self.time {
+            Some(_) => (self.seed.unwrap_or_else(today), self.programs),
+            None => (self.seed.unwrap_or(0), self.programs.or(Some(short))),
         };
+        let plan = Plan { seed, programs, generator: fingerprint(profile, corpus), budget: self.output.budget() };
+        Record {
+            shards: vec![(plan, self.shard.unwrap_or(Shard::WHOLE))],
+            time_limit: self.time.map(|time| time.as_secs_f64()),
+            ..Record::new("run", engines)
+        }
+    }
+
+    /// The stored record, if the options that are given again fit it. A longer --time extends a timed run.
+    fn resumed(&self, stored: Record, fresh: Record) -> Result<Record, String> {
         let ([(plan, shard)], "run") = (&stored.shards[..], stored.command.as_str()) else {
             return Err(format!("these are the results of `{}`, which cannot be resumed", stored.command));
         };
+        let given = &fresh.shards[0].0;
         let clashes = [
-            (stored.target != target.describe(), format!("tested {}", stored.target)),
+            (stored.target != fresh.target, format!("tested {}", stored.target)),
+            (!stored.tested_the_same_as(&fresh), "tested another command of that name".to_owned()),
             (self.seed.is_some_and(|seed| seed != plan.seed), format!("had --seed {}", plan.seed)),
             (self.programs.is_some() && self.programs != plan.programs, "had another --programs".to_owned()),
             (self.shard.is_some_and(|given| given != *shard), format!("was shard {shard}")),
-            (budget.is_none() && plan.budget.is_some(), "reduced its findings".to_owned()),
-            (generator != plan.generator, "had another --corpus, or another version of hakofuzz".to_owned()),
+            (given.budget.is_none() && plan.budget.is_some(), "reduced its findings".to_owned()),
+            (given.generator != plan.generator, "had another --corpus, or another version of hakofuzz".to_owned()),
         ];
         if let Some((_, clash)) = clashes.into_iter().find(|&(clashes, _)| clashes) {
             return Err(format!("cannot resume this run, which {clash}"));
         }
-        let longer = time_limit.is_some_and(|limit| stored.time_limit.is_some_and(|old| limit > old));
-        Ok(Record { finished: stored.finished && !longer, time_limit: time_limit.or(stored.time_limit), ..stored })
+        if stored.time_limit.is_some() && fresh.time_limit > stored.time_limit {
+            return Ok(Record { finished: false, time_limit: fresh.time_limit, ..stored });
+        }
+        Ok(stored)
     }
 
-    /// For a timed run in a default folder, the latest earlier timed run on the same kind of target.
+    /// For a timed run in a default folder, the latest earlier timed run in the same configurations.
     fn latest_like(&self, record: &Record, store: &Store) -> Option<Record> {
-        record.time_limit.filter(|_| self.output.out.is_none())?;
-        // The binary changes from night to night, and its hash stands in parentheses.
-        let kind = |record: &Record| {
-            record.target.split(['(', ',']).filter(|part| !part.starts_with("binary")).collect::<String>()
-        };
-        let earlier = Store::defaults("run")
-            .into_iter()
-            .filter(|(_, dir)| dir != store.dir())
-            .filter_map(|(_, dir)| Record::read(&dir).ok());
+        if record.time_limit.is_none() || self.output.out.is_some() {
+            return None;
+        }
+        let others = Store::defaults("run").into_iter().filter(|(_, dir)| dir != store.dir());
         let reduces = |record: &Record| record.shards.first().map(|(plan, _)| plan.budget.is_some());
-        earlier.into_iter().find(|earlier| {
+        others.filter_map(|(_, dir)| Record::read(&dir).ok()).find(|earlier| {
             earlier.finished
                 && earlier.time_limit.is_some()
-                && kind(earlier) == kind(record)
+                && earlier.configurations() == record.configurations()
                 && reduces(earlier) == reduces(record)
         })
     }
+}
+
+/// Goes on with a record, saving it as it grows. Says whether it was told to stop.
+fn fuzz(campaign: &Campaign, record: &mut Record, store: &mut Store) -> bool {
+    let (mut saved, mut known) = (Instant::now(), record.results().findings.len());
+    let progress = record.progress.clone();
+    let checkpoint = |progress: &Progress| {
+        if saved.elapsed() >= CHECKPOINT_EVERY || progress.settled.findings.len() > known {
+            (record.progress, record.seconds) = (progress.clone(), campaign.start.elapsed().as_secs_f64());
+            store.checkpoint(record)?;
+            (saved, known) = (Instant::now(), progress.settled.findings.len());
+        }
+        Ok(())
+    };
+    let ended = campaign.resume(progress, checkpoint);
+    take_in(ended, campaign, record)
 }

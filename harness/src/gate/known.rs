@@ -1,58 +1,90 @@
-//! The known-findings file.
+//! The known-findings file: what one build did with each of a gate's programs, in each configuration.
 //!
-//! The file lists each failing program with its exact outcome, so that a new bug cannot hide behind a known one.
-//! It also has a hash of every other program, so that one that it has never seen raises no false alarm.
+//! Failing programs are listed as text, under their findings. The others are there by their hashes.
 
-use std::collections::BTreeSet;
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::Result;
-use rustc_hash::FxHashSet;
+use hakofuzz_engines::Configuration;
+use hakofuzz_oracles::DoubtKind;
+use hakofuzz_oracles::gate::Standing;
 use serde::{Deserialize, Serialize};
 
-use crate::campaign::{Named, write_atomically};
-use crate::input::{self, BadInput};
+use crate::input::Named;
 
-const HEADER: &str =
-    "# Known findings, for `hakofuzz gate --known`. Rewrite it with `--write-known`, which keeps each `issue`.\n\n";
+/// The version that is written.
+pub(super) const FORMAT: u32 = 2;
 
 /// The contents of a known-findings file.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct KnownFile {
+    /// The version that it was read from. Format 1 has one configuration, which stands for whichever is tested.
     pub(super) format: u32,
     /// How many generated programs the gate had.
     pub generated: u64,
-    #[serde(default, rename = "finding")]
+    #[serde(default, rename = "finding", skip_serializing_if = "Vec::is_empty")]
     pub(super) findings: Vec<KnownFinding>,
-    pub(super) others: Others,
+    #[serde(rename = "configuration")]
+    pub(super) configurations: Vec<Others>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct KnownFinding {
-    pub(super) id: String,
-    pub(super) title: String,
+    pub id: String,
+    pub title: String,
     #[serde(default)]
-    pub(super) issue: String,
-    #[serde(default, rename = "program")]
-    pub(super) programs: Vec<KnownProgram>,
+    pub issue: String,
+    #[serde(default, rename = "program", skip_serializing_if = "Vec::is_empty")]
+    pub programs: Vec<KnownProgram>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct KnownProgram {
-    pub(super) name: String,
-    pub(super) outcome: String,
-    pub(super) source: String,
+    pub name: String,
+    pub source: String,
+    #[serde(rename = "failure")]
+    pub failures: Vec<KnownFailure>,
 }
 
-/// The hashes of the programs that did not fail.
+/// How a program fails in one configuration.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct KnownFailure {
+    pub target: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mode: Option<String>,
+    pub standing: Standing,
+    pub outcome: String,
+}
+
+/// One configuration, with the hashes of the programs that do not fail in it.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Others {
-    pub(super) right: BTreeSet<String>,
-    pub(super) not_compared: BTreeSet<String>,
+    pub target: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mode: Option<String>,
+    pub right: BTreeSet<String>,
+    pub refused: BTreeSet<String>,
+    /// The programs, failing ones too, whose MIR could not be checked.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub mir_unchecked: BTreeSet<String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub inconclusive: BTreeMap<String, DoubtKind>,
+}
+
+impl Others {
+    pub fn configuration(&self) -> Configuration {
+        Configuration { target: self.target.clone(), mode: self.mode.clone() }
+    }
+}
+
+impl KnownFailure {
+    pub fn is_in(&self, others: &Others) -> bool {
+        self.target == others.target && self.mode == others.mode
+    }
 }
 
 /// A hash of a program that does not depend on its indentation or final newline.
@@ -65,36 +97,16 @@ pub(super) fn hash(source: &str) -> String {
 }
 
 impl KnownFile {
-    /// Reads a file.
-    pub fn read(path: &Path) -> Result<Self, BadInput> {
-        #[derive(Deserialize)]
-        struct Head {
-            format: u32,
-        }
-        let file = input::read_toml::<Self>(path, input::MAX_JSON);
-        let format = file.as_ref().map_or_else(
-            |_| input::read_toml::<Head>(path, input::MAX_JSON).map(|head| head.format),
-            |file| Ok(file.format),
-        );
-        crate::check_format(path, format?)?;
-        file
+    pub(super) fn is_format_1(&self) -> bool {
+        self.format == 1
+    }
+
+    pub(super) fn failing(&self) -> impl Iterator<Item = &KnownProgram> {
+        self.findings.iter().flat_map(|finding| &finding.programs)
     }
 
     /// The failing programs that it lists, which outlive any change to the generator.
     pub fn programs(&self) -> impl Iterator<Item = Named> {
-        let listed = self.findings.iter().flat_map(|finding| &finding.programs);
-        listed.map(|program| Named { name: program.name.clone(), source: program.source.clone() })
-    }
-
-    /// Adds its programs to a gate's, where the gate lacks them.
-    pub fn complete(&self, programs: &mut Vec<Named>) {
-        let mut present: FxHashSet<_> = programs.iter().map(|named| hash(&named.source)).collect();
-        let absent = self.programs().filter(|named| present.insert(hash(&named.source)));
-        programs.extend(absent.map(|named| Named { name: format!("known/{}", hash(&named.source)), ..named }));
-    }
-
-    /// Writes the file.
-    pub fn write(&self, path: &Path) -> Result<()> {
-        write_atomically(path, &(HEADER.to_owned() + &toml::to_string_pretty(self)?), true)
+        self.failing().map(|program| Named { name: program.name.clone(), source: program.source.clone() })
     }
 }

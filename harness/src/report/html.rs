@@ -2,9 +2,12 @@
 
 use anyhow::Result;
 use askama::Template;
+use hakofuzz_engines::Stop;
+use hakofuzz_oracles::blame::Blame;
 
-use super::{Entry, Report};
-use crate::{Blame, Refusal};
+use super::model::{Entry, Report};
+use crate::results::Refusal;
+use crate::text::printable;
 
 /// The size of the plot, in its own units.
 const PLOT: (f64, f64) = (600.0, 160.0);
@@ -37,7 +40,7 @@ fn spans(title: &str) -> impl Iterator<Item = (bool, &str)> {
 }
 
 impl<'a> Card<'a> {
-    fn new(entry: Entry<'a>) -> Self {
+    fn new(entry: Entry<'a>, stop: &Stop) -> Self {
         let diff = entry.explanation.map(|known| known.diff()).unwrap_or_default();
         let class = |line: &str| {
             if line.starts_with('-') {
@@ -56,20 +59,21 @@ impl<'a> Card<'a> {
                 .filter(|line| !line.starts_with("@@"))
                 .map(|line| (class(line), line.to_owned()))
                 .collect(),
-            svg: entry.explanation.and_then(|known| known.graph.as_ref()?.to_svg()),
+            svg: entry.explanation.filter(|_| stop.check().is_ok()).and_then(|known| known.graph.as_ref()?.to_svg()),
             command: runnable.map(|known| known.command_line(&entry.reproducer().to_string_lossy())),
         }
     }
 }
 
 impl Report<'_> {
-    /// The page.
-    pub fn html(&self) -> Result<String> {
+    /// The page. After a `stop` it makes no more drawings.
+    pub fn html(&self, stop: &Stop) -> Result<String> {
         let mut entries = self.entries();
-        entries.sort_by_key(|entry| entry.finding.signature.trail.blame);
-        let groups = entries.chunk_by(|a, b| a.finding.signature.trail.blame == b.finding.signature.trail.blame);
-        let groups = groups
-            .map(|group| (group[0].finding.signature.trail.blame, group.iter().copied().map(Card::new).collect()));
+        entries.sort_by_key(|entry| entry.finding.signature.traits.blame);
+        let groups = entries.chunk_by(|a, b| a.finding.signature.traits.blame == b.finding.signature.traits.blame);
+        let groups = groups.map(|group| {
+            (group[0].finding.signature.traits.blame, group.iter().map(|&entry| Card::new(entry, stop)).collect())
+        });
 
         let mut times: Vec<_> = entries.iter().map(|entry| entry.finding.found_after).collect();
         times.sort_by(f64::total_cmp);
@@ -97,6 +101,6 @@ impl Report<'_> {
             refusals: self.refusals(),
             regions: self.regions().collect(),
         };
-        Ok(page.render()?)
+        Ok(printable(&page.render()?))
     }
 }

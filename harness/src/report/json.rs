@@ -2,17 +2,18 @@
 
 use serde_json::{Value, json};
 
-use super::{Entry, Report};
+use super::model::{Entry, Report};
 
 impl Entry<'_> {
     /// The finding, whose program is at `reproducer`.
     pub fn json(&self, reproducer: &str) -> Value {
-        let (finding, trail, known) = (self.finding, &self.finding.signature.trail, self.explanation);
+        let (finding, traits, known) = (self.finding, &self.finding.signature.traits, self.explanation);
         json!({
-            "id": self.id, "title": finding.title, "oracle": trail.oracle, "target": trail.target, "mode": trail.mode,
-            "blame": trail.blame, "count": finding.count, "reproducer": reproducer, "inputs": finding.inputs,
+            "id": self.id, "title": finding.title, "oracle": traits.oracle, "target": traits.target, "mode": traits.mode,
+            "blame": traits.blame, "count": finding.count, "reproducer": reproducer, "inputs": finding.inputs,
             "source": finding.exemplar.source, "statements": finding.exemplar.statements, "runs": finding.exemplar.runs,
             "flaky": finding.signature.flaky || known.is_some_and(|known| !known.repeats),
+            "provisional": finding.provisional,
             "routes": known.map(|known| &known.routes),
             "violations": known.map(|known| &known.violations),
             "expected": known.map(|known| &known.expected),
@@ -40,17 +41,24 @@ impl Report<'_> {
             .into_iter()
             .map(|(reason, r)| json!({"reason": reason, "count": r.count, "example": r.example}));
         let changes = record.changes.as_ref().map(|changes| {
-            json!({"new": changes.new, "open": changes.open.keys().collect::<Vec<_>>(), "gone": changes.gone.keys().collect::<Vec<_>>()})
+            let [open, gone, refused, inconclusive] =
+                [&changes.open, &changes.gone, &changes.refused, &changes.inconclusive]
+                    .map(|findings| findings.keys().collect::<Vec<_>>());
+            json!({"new": changes.new, "open": open, "gone": gone, "refused": refused, "inconclusive": inconclusive})
+        });
+        let skipped = self.skipped().into_iter().map(|(reason, files)| {
+            json!({"reason": reason, "count": files.names.len(), "example": files.message, "files": files.names})
         });
         let regions = self.regions().map(|(pattern, [reserved, param, local])| json!({"pattern": pattern, "reserved": reserved, "param": param, "local": local}));
         let report = json!({
-            "format": crate::FORMAT, "target": record.target, "finished": record.finished,
+            "format": crate::format::FORMAT, "target": record.target, "finished": record.finished,
             "seed": record.shards.first().map(|(plan, _)| plan.seed),
             "programs": results.programs, "compared": results.compared, "refused": results.refused(), "failing": results.failing,
             "inconclusive": results.inconclusive.values().sum::<u64>(), "seconds": (record.seconds * 1e3).round() / 1e3,
             "median_statements": results.statements.median(), "median_iterations": results.iterations.median(),
             "findings": list(counted), "incidental": list(incidental), "refusals": refusals.collect::<Value>(),
-            "changes": changes, "notes": self.remarks(), "unreadable": results.unreadable,
+            "changes": changes, "notes": self.remarks(), "errors": record.problems(results),
+            "skipped": skipped.collect::<Value>(), "unreadable": results.unreadable,
             "phi_distribution": results.observed.phis, "regions": regions.collect::<Value>(),
         });
         format!("{report:#}\n")

@@ -1,11 +1,14 @@
-//! JUnit XML: a failed test for each finding, an error for each unreadable file, and one test for the run itself.
+//! JUnit XML: a failed test for each finding, errors for files that could not be used, and one test for the run
+//! itself, which is an error whenever the harness could not do its job.
 
 use std::time::Duration;
 
 use anyhow::Result;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::{Report, printable};
+use super::model::Report;
+use crate::results::{SkipKind, Status};
+use crate::text::printable;
 
 impl Report<'_> {
     /// One XML document.
@@ -15,9 +18,13 @@ impl Report<'_> {
             status.set_message(printable(message)).set_description(printable(description));
             status
         };
-        let status = match self.results.compared {
-            0 => problem(NonSuccessKind::Error, "no program was compared", &self.totals()),
-            _ => TestCaseStatus::success(),
+        let status = match self.record.status(&self.results) {
+            Status::Unable => problem(
+                NonSuccessKind::Error,
+                &self.record.problems(&self.results).join("; "),
+                &self.remarks().join("\n"),
+            ),
+            Status::Clean | Status::Findings | Status::BadInput => TestCaseStatus::success(),
         };
         let mut whole = TestCase::new("programs were compared", status);
         whole
@@ -27,7 +34,7 @@ impl Report<'_> {
         let findings = self.entries().into_iter().map(|entry| {
             let account = entry.markdown(1, &self.dir.join(entry.reproducer()).to_string_lossy());
             let mut case = TestCase::new(entry.id, problem(NonSuccessKind::Failure, &entry.finding.title, &account));
-            case.set_classname(format!("hakofuzz.{}", entry.finding.signature.trail.blame));
+            case.set_classname(format!("hakofuzz.{}", entry.finding.signature.traits.blame));
             case
         });
         let unreadable = self
@@ -35,8 +42,14 @@ impl Report<'_> {
             .unreadable
             .iter()
             .map(|message| TestCase::new("unreadable file", problem(NonSuccessKind::Error, "bad input", message)));
+        let unsupported = self.skipped().into_iter().filter(|(_, files)| files.kind == SkipKind::Unsupported).map(
+            |(reason, files)| {
+                let count = format!("{} files were skipped", files.names.len());
+                TestCase::new(printable(reason), problem(NonSuccessKind::Error, &count, &files.message))
+            },
+        );
         let mut suite = TestSuite::new(printable(&self.subject()));
-        suite.add_test_case(whole).add_test_cases(findings).add_test_cases(unreadable);
+        suite.add_test_case(whole).add_test_cases(findings).add_test_cases(unreadable).add_test_cases(unsupported);
         Ok(quick_junit::Report::new("hakofuzz").add_test_suite(suite).to_string()?)
     }
 }

@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use super::{Entry, Report, printable};
+use super::model::{Entry, Report};
+use crate::text::printable;
 
 /// A fenced block, whose fence is longer than any run of backticks inside it.
 fn fenced(language: &str, text: &str) -> String {
@@ -30,16 +31,16 @@ fn inline(text: &str) -> String {
 impl Entry<'_> {
     /// The whole account, under a heading of this level. `path` is where its program is saved.
     pub fn markdown(&self, level: usize, path: &str) -> String {
-        let (finding, trail) = (self.finding, &self.finding.signature.trail);
+        let (finding, traits) = (self.finding, &self.finding.signature.traits);
         let mut text = format!("{} {}\n\n", "#".repeat(level), inline(&finding.title));
         _ = write!(
             text,
             "`{}`: {}. Blame: {}. Oracle: {}. Target: {}.",
             self.id,
             self.frequency(),
-            trail.blame,
-            trail.oracle,
-            inline(&trail.target)
+            traits.blame,
+            traits.oracle,
+            inline(&traits.target)
         );
         if let Some(known) = self.explanation.filter(|known| !known.routes.is_empty()) {
             _ = write!(text, " Route: {}.", inline(&known.routes.join(", ")));
@@ -48,7 +49,7 @@ impl Entry<'_> {
         text += &fenced("hako", &finding.exemplar.source);
         let Some(known) = self.explanation else { return text };
         if !known.repeats {
-            return text + "Flaky: this program did not fail when it was run again.\n";
+            text += "Flaky: this program did not fail every time that it was run.\n\n";
         }
         if known.expected != known.actual {
             text += &fenced("diff", &known.diff());
@@ -95,6 +96,13 @@ impl Report<'_> {
             self.refusals()
                 .iter()
                 .for_each(|(reason, refusal)| _ = writeln!(text, "| {} | {} |", refusal.count, inline(reason)));
+            text += "\n";
+        }
+        if !self.results.skipped.is_empty() {
+            text += "| Skipped | Reason | Example |\n|--:|---|---|\n";
+            for (reason, files) in self.skipped() {
+                _ = writeln!(text, "| {} | {} | {} |", files.names.len(), inline(reason), inline(&files.place));
+            }
             text += "\n";
         }
         entries

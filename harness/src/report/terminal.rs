@@ -2,10 +2,12 @@
 
 use std::fmt::Write;
 
-use super::{Entry, Report, printable};
+use super::model::{Entry, Report};
+use crate::results::Status;
+use crate::text::for_log;
 
 const FINDINGS: usize = 8;
-const REMARKS: usize = 4;
+const REMARKS: usize = 6;
 const PROGRAM_LINES: usize = 14;
 const WIDTH: usize = 118;
 
@@ -27,7 +29,7 @@ impl Entry<'_> {
         }
         lines.extend(known.first_wrong.clone());
         let command = (!known.command.is_empty()).then(|| format!("  $ {}\n", known.command_line(path)));
-        printable(&lines.iter().map(|line| clipped(&format!("  {line}")) + "\n").chain(command).collect::<String>())
+        for_log(&lines.iter().map(|line| clipped(&format!("  {line}")) + "\n").chain(command).collect::<String>())
     }
 }
 
@@ -44,7 +46,8 @@ impl Report<'_> {
                 results.iterations.median()
             );
         }
-        let remarks = self.remarks();
+        // Where doubts are why the command fails, they go to stderr with the error.
+        let remarks = if self.record.status(results) == Status::Unable { self.notes() } else { self.remarks() };
         remarks.iter().take(REMARKS).for_each(|remark| {
             _ = writeln!(text, "{}", if remark.len() > 2 * WIDTH { clipped(remark) } else { remark.clone() })
         });
@@ -73,7 +76,7 @@ impl Report<'_> {
         }
         if let Some(entry) = entries.first() {
             let source = &entry.finding.exemplar.source;
-            _ = writeln!(text, "\n{}, in {}:", entry.id, entry.finding.signature.trail.target);
+            _ = writeln!(text, "\n{}, in {}:", entry.id, entry.finding.signature.traits.target);
             source
                 .lines()
                 .take(PROGRAM_LINES)
@@ -84,6 +87,6 @@ impl Report<'_> {
         if saved {
             _ = writeln!(text, "\nReport: {}", self.dir.join("report.html").display());
         }
-        printable(&text)
+        for_log(&text)
     }
 }

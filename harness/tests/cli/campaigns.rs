@@ -73,49 +73,80 @@ fn ctrl_c_still_writes_the_report() {
 }
 
 #[test]
-fn a_run_overwrites_nothing() {
-    let folder = Folder::new();
-    folder.write("out/notes.txt", "mine");
-    folder.run("run --programs 10 --out out").exits(0);
-    let first = folder.read("out/results.json");
-    folder.run("run --programs 20 --out out").exits(2).says("will not be overwritten");
-    assert_eq!((folder.read("out/results.json"), folder.read("out/notes.txt")), (first, "mine".to_owned()));
-    folder.write("other/report.md", "mine");
-    folder.run("run --programs 10 --out other").exits(2);
-    assert_eq!(folder.read("other/report.md"), "mine");
-}
-
-#[test]
 fn a_night_says_what_is_new_still_open_and_gone() {
     let folder = Folder::new();
-    let changes = |args: &str| folder.run(&format!("run --json {args}")).json()["changes"].clone();
+    let changes = |args: &str| {
+        let report = folder.run(&format!("run --json {args}")).json();
+        ["new", "open", "gone"].map(|key| report["changes"][key].clone())
+    };
     let id =
         folder.run("run --programs 200 --fault phantom-carrier --out first --json").json()["findings"][0]["id"].clone();
     // One program does not hit the bug, which stays open all the same, from one night to the next.
     assert_eq!(
         changes("--programs 1 --fault phantom-carrier --previous first --out second"),
-        json!({"new": [], "open": [id], "gone": []})
+        [json!([]), json!([id]), json!([])]
     );
-    assert_eq!(changes("--programs 200 --previous second --out third"), json!({"new": [], "open": [], "gone": [id]}));
-    assert_eq!(
-        changes("--programs 200 --fault phantom-carrier --previous third"),
-        json!({"new": [id], "open": [], "gone": []})
+    assert_eq!(changes("--programs 200 --previous second --out third"), [json!([]), json!([]), json!([id])]);
+    assert_eq!(changes("--programs 200 --fault phantom-carrier --previous third"), [json!([id]), json!([]), json!([])]);
+}
+
+#[test]
+fn an_old_finding_that_is_now_refused_or_cannot_be_judged_is_not_gone() {
+    let folder = Folder::new();
+    folder.compiler("buggy", "--act wrong --on %");
+    folder.program("p.hako", "print(7 % 4)");
+    let id = folder.run("check p.hako --hakorune ./buggy --out first --json").exits(1).finding()["id"].clone();
+    let fate = |options: &str, args: &str| {
+        folder.compiler("next", options);
+        let changes =
+            folder.run(&format!("run --programs 0 --hakorune ./next --timeout 500ms --json {args}")).json()["changes"]
+                .take();
+        let fates = changes.as_object().unwrap().iter().filter(|(_, ids)| **ids == json!([id]));
+        fates.map(|(fate, _)| fate.clone()).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(fate("--act refuse", "--previous first --out second"), "refused");
+    assert!(folder.read("second/report.md").contains("Now refused: "));
+    assert_eq!(fate("--act malformed-mir", "--previous first"), "inconclusive");
+    assert_eq!(fate("--act hang --only run", "--previous first"), "inconclusive");
+    assert_eq!(fate("", "--previous first --mode strict"), "inconclusive");
+    assert_eq!(fate("--act wrong", "--previous second"), "open");
+    assert_eq!(fate("", "--previous second"), "gone");
+}
+
+#[test]
+fn a_failure_that_is_seen_after_the_deadline_is_reported_unreduced() {
+    let folder = Folder::new();
+    folder.compiler("slow", "--act wrong --on loop --delay 150");
+    let report =
+        folder.run("run --hakorune ./slow --time 1s --seed 1 --jobs 1 --json").exits(1).says("are not reduced").json();
+    assert!(
+        report["programs"] == 16 && report["failing"].as_u64() >= Some(12) && report["finished"] == true,
+        "{report}"
     );
 }
 
 #[test]
-fn results_of_another_format_are_refused_by_name() {
-    let folder = Folder::new();
-    folder.write("later/results.json", r#"{"format": 2}"#);
-    folder.run("report later").exits(2).says("this is format 2");
+fn a_shorter_sitting_does_not_finish_a_run() {
+    let (folder, run) = (Folder::new(), "run --programs 2000000000 --out night");
+    let mut child = folder.command(run).spawn().unwrap();
+    wait_until(|| folder.path("night/results.json").exists());
+    signal(&child, Signal::KILL);
+    child.wait().unwrap();
+    let sitting = || folder.run("run --out night --resume --time 300ms --json").exits(3).json();
+    let (first, second) = (sitting(), sitting());
+    assert_eq!((&first["finished"], &second["finished"]), (&json!(false), &json!(false)));
+    assert!(folder.read("night/results.json").contains(r#""time_limit":null"#));
 }
 
-/// `data/format-1.results.json` was written by the first release, and must open in every later one.
 #[test]
-fn results_of_format_1_open_whole() {
-    let folder = Folder::new();
-    folder.write("old/results.json", include_str!("../data/format-1.results.json"));
-    let report = folder.run("report old --out new --json").exits(1).json();
-    assert_eq!((&report["programs"], &report["findings"][0]["oracle"]), (&json!(12), &json!("output")));
-    assert!(folder.read("new/report.html").contains("data:image/svg+xml"));
+fn what_was_found_before_the_binary_went_missing_is_reported() {
+    for vanishing in [r#"rm "$0""#, r#"exec "$HERE/nothing""#] {
+        let folder = Folder::new();
+        let count = r#"echo >> "$HERE/runs"; [ "$(wc -l < "$HERE/runs")" -gt 60 ]"#;
+        folder.compiler("real", "--act wrong --on loop");
+        folder.wrapper("head", &format!(r#"{count} && {vanishing}; exec "$HERE/real" "$@""#));
+        let report = folder.run("run --hakorune ./head --jobs 1 --out out --json").exits(3).says("./head").json();
+        assert!(report["failing"].as_u64() > Some(0) && report["finished"] == false, "{report}");
+        assert!(folder.read("out/junit.xml").contains(r#"errors="1""#) && folder.path("out/findings").exists());
+    }
 }

@@ -228,3 +228,22 @@ fn help_has_examples_and_completions_name_the_commands() {
     Folder::new().run("completions bash").exits(0).says("analyze");
     Folder::new().run("run --mode strict").exits(2);
 }
+
+#[test]
+fn a_file_is_source_unless_its_name_or_a_flag_says_that_it_is_bytes() {
+    let (folder, fault) = (Folder::new(), "--fault loop-variable-not-exported");
+    for name in ["bug.nyash", "bug", "crash-in-loop.hako"] {
+        folder.program(name, "local i = 0 loop(i < 1) { i = 1 } return i");
+        folder.run(&format!("reduce {name} {fault}")).exits(1).says("From 4 to");
+    }
+    folder.write("input.bin", [0, 1, 2, 0]);
+    folder.run(&format!("reduce input.bin {fault}")).exits(2).says("input.bin");
+    folder.run(&format!("reduce input.bin --bytes {fault}")).exits(1);
+}
+
+#[test]
+fn a_file_with_cr_line_ends_reads_like_a_clean_one() {
+    let folder = Folder::new();
+    folder.write("p.hako", "// a comment\rstatic box Main {\r  main() {\r    print(4)\r  }\r}\r");
+    assert_eq!(folder.run("eval p.hako").exits(0).out, "4\n");
+}

@@ -1,26 +1,11 @@
-//! `gate`, on the built-in targets and on stand-ins with known bugs.
+//! `gate`: on the built-in lowerings, and against a base binary or a known-findings file, which rule alike.
 
 use hakofuzz::lowering::faults::FAULTS;
 
 use crate::Folder;
 
-/// Stand-ins that get every program with one of these words wrong, or refuse it.
-fn compilers() -> Folder {
-    let folder = Folder::new();
-    let wrong = |words: &str, code| format!(r#"grep -qE '{words}' "$1" && exit {code}; right "$1""#);
-    folder.stand_in("base", &wrong("continue|break", 9));
-    folder.stand_in("fixed", &wrong("continue", 9));
-    folder.stand_in("worse", &wrong("continue|break|%", 9));
-    folder.stand_in("different", &wrong("continue|break", 8));
-    folder.stand_in(
-        "picky",
-        &format!(
-            r#"grep -q else "$1" && {{ echo 'MIR compilation error: no else' >&2; exit 1; }}; {}"#,
-            wrong("continue|break", 9)
-        ),
-    );
-    folder
-}
+/// The options of a stand-in for each standing, in the order of the gate's table.
+const STANDINGS: [&str; 5] = ["", "--act latent", "--act refuse", "--act wrong", "--act abort"];
 
 #[test]
 fn the_built_in_gate_is_green_and_red_for_every_fault() {
@@ -31,57 +16,112 @@ fn the_built_in_gate_is_green_and_red_for_every_fault() {
     }
 }
 
-#[test]
-fn only_what_is_worse_than_base_fails() {
-    let folder = compilers();
-    let gate = |args: &str| folder.run(&format!("gate --programs 0 --budget 40 --base ./base --hakorune {args}"));
-    gate("./base").exits(0).says("wrong in both");
-    gate("./fixed").exits(0).says("HEAD fixed").says("corpus/capture.hako");
-    let source = gate("./worse --json").exits(1).json()["findings"][0]["source"].to_string();
-    assert!(source.contains('%') && !source.contains("continue") && source.len() < 200, "{source}");
-    gate("./picky").exits(1).says("Newly refused: no else");
-    gate("./picky --allow-refusals").exits(0);
-}
-
-#[test]
-fn a_known_findings_file_excuses_exactly_what_it_lists() {
-    let folder = compilers();
-    let gate = |args: &str| folder.run(&format!("gate --no-reduce --hakorune {args}"));
-    gate("./base --programs 6 --write-known known.toml").exits(0);
-    gate("./base --known known.toml").exits(0);
-    gate("./fixed --known known.toml").exits(0).says("no longer fail");
-    gate("./worse --known known.toml").exits(1);
-    gate("./different --known known.toml").exits(1);
-    gate("./picky --known known.toml").exits(1).says("Newly refused");
-
-    let linked = folder.read("known.toml").replacen("issue = \"\"", "issue = \"https://example.org/7\"", 1);
-    folder.write("known.toml", format!("\u{feff}{}", linked.replace('\n', "\r\n")));
-    gate("./base --write-known known.toml").exits(0);
-    assert_eq!(folder.read("known.toml"), linked);
-
-    folder.program("corpus/new.hako", "loop { break }\n    return 0");
-    gate("./base --known known.toml").exits(0).says("programs have changed");
-    gate("./base --known known.toml --programs 200").exits(3).says("programs have changed");
-}
-
-/// `data/format-1.known.toml` was written by the first release, and must open in every later one.
-#[test]
-fn a_known_findings_file_of_format_1_opens_whole() {
+/// The exit code of both kinds of gate, which must be the same and must both say `remark`.
+#[track_caller]
+fn gate(base: &str, head: &str, args: &str, remark: &str) -> i32 {
     let folder = Folder::new();
-    folder.write("known.toml", include_str!("../data/format-1.known.toml"));
-    let file = hakofuzz::gate::KnownFile::read(&folder.path("known.toml")).unwrap();
-    assert!(
-        file.programs().any(|program| program.name == "corpus/swap.hako" && program.source.contains("local old = x"))
-    );
+    folder.program("corpus/marked.hako", "print(1234 % 9)\n    return 0");
+    folder.compiler("base", &format!("--on 1234 {base}"));
+    folder.compiler("head", &format!("--on 1234 {head}"));
+    let gate = |more: &str| folder.run(&format!("gate --programs 0 --no-reduce {more} {args}"));
+    gate("--hakorune ./base --write-known known.toml").exits(0);
+    let [by_binary, by_file] =
+        ["--base ./base", "--known known.toml"].map(|base| gate(&format!("--hakorune ./head {base}")).says(remark));
+    assert_eq!(by_binary.code, by_file.code, "{base} to {head}: {by_binary:?}\n{by_file:?}");
+    by_binary.code
 }
 
 #[test]
-fn bisect_gives_the_exit_codes_of_git() {
-    let folder = compilers();
-    folder.program("p.hako", "if 1 % 2 { print(1) } else { }\n    return 0");
-    for (binary, code) in
-        [("./base", 0), ("./worse", 1), ("./picky", 125), ("./picky --refusal-is-bad", 1), ("./missing", 125)]
-    {
-        folder.run(&format!("gate --bisect p.hako --hakorune {binary}")).exits(code);
+fn every_cell_of_the_table() {
+    let (fixed, same, red) = ("HEAD fixed 1", "wrong in both", "1 failing");
+    let table = [
+        ["0 failing", red, red, red, red],
+        [fixed, same, red, red, red],
+        ["0 failing", red, "1 refused", red, red],
+        [fixed, "from wrong to latent", "from wrong to refused", same, red],
+        [fixed, "from broke to latent", "from broke to refused", red, same],
+    ];
+    for (base, row) in STANDINGS.iter().zip(table) {
+        for (head, remark) in STANDINGS.iter().zip(row) {
+            assert_eq!(gate(base, head, "", remark), i32::from(remark == red), "{base} to {head}");
+        }
+    }
+    assert_eq!(gate("--act wrong", "--act other-wrong", "", "in different ways"), 0);
+    assert_eq!(gate("--act refuse", "--act internal-error", "", "Internal compiler error"), 1);
+    for base in &STANDINGS[..2] {
+        assert_eq!(gate(base, "--act refuse", "--allow-refusals", "to refused"), 0);
+    }
+}
+
+#[test]
+fn what_cannot_be_judged_is_exit_3_unless_head_is_right_or_both_are_alike() {
+    let (hang, timeout) = ("--act hang --only run", "--timeout 400ms");
+    assert_eq!(gate("", hang, timeout, "--timeout"), 3);
+    assert_eq!(gate(hang, "--act wrong", timeout, "HEAD is not right"), 3);
+    assert_eq!(gate(hang, "", timeout, "0 inconclusive"), 0);
+    assert_eq!(gate(hang, hang, timeout, "1 inconclusive"), 0);
+}
+
+#[test]
+fn a_mir_check_that_is_lost_is_exit_3_unless_it_is_waived() {
+    for head in [
+        "--act malformed-mir",
+        "--act multiply --only mir",
+        "--act refuse --only mir",
+        "--act unknown-error --only mir",
+    ] {
+        assert_eq!(gate("", head, "", "--allow-unchecked-mir"), 3, "{head}");
+        assert_eq!(gate("--act latent", head, "", "could not be judged"), 3, "{head}");
+        assert_eq!(gate("", head, "--allow-unchecked-mir", "MIR checks inconclusive"), 0, "{head}");
+        assert_eq!(gate(head, head, "", "MIR checks inconclusive"), 0, "{head}");
+    }
+    let folder = Folder::new();
+    folder.compiler("base", "");
+    folder.script("head", r#"right "$1""#);
+    folder.run("gate --programs 0 --hakorune ./head --base ./base").exits(3).says("no flag");
+}
+
+#[test]
+fn another_mode_hides_nothing() {
+    for modes in ["--mode strict", "--mode default --mode strict", "--mode strict --mode default"] {
+        assert_eq!(gate("", "--act refuse --strict", modes, "Newly refused"), 1, "{modes}");
+    }
+    assert_eq!(gate("--act wrong --strict", "--act wrong", "--mode strict --mode default", "1 failing"), 1);
+}
+
+#[test]
+fn a_failure_that_the_optimiser_no_longer_hides_is_a_regression() {
+    let fault = "--fault step-applied-twice";
+    assert_eq!(gate(&format!("{fault} --hidden"), fault, "", "failing"), 1);
+}
+
+#[test]
+fn a_regression_is_reduced_while_base_still_gets_it_right() {
+    let folder = Folder::new();
+    folder.compiler("base", "--act wrong --on continue");
+    folder.wrapper("head", r#"grep -q continue program.hako && exec "$HERE/base" "$@"; exec "$HERE/worse" "$@""#);
+    for (act, title) in [("wrong", "Wrong output"), ("refuse", "Newly refused")] {
+        folder.compiler("worse", &format!("--act {act} --on %"));
+        let source = folder
+            .run("gate --programs 0 --base ./base --hakorune ./head --json")
+            .exits(1)
+            .says(title)
+            .finding()["source"]
+            .to_string();
+        assert!(source.contains('%') && !source.contains("continue") && source.len() < 160, "{source}");
+    }
+}
+
+#[test]
+fn a_binary_that_is_replaced_during_the_work_is_exit_3() {
+    for (command, victim) in [("gate --base ./base", "head"), ("gate --base ./base", "base"), ("run", "head")] {
+        let folder = Folder::new();
+        for name in ["head", "base", "rebuilt"] {
+            folder.wrapper(name, &format!(r#"grep -q loop program.hako && mv "$HERE/rebuilt" "$HERE/{victim}" 2>&-"#));
+        }
+        folder
+            .run(&format!("{command} --programs 20 --hakorune ./head"))
+            .exits(3)
+            .says(&format!("./{victim} was changed"));
     }
 }

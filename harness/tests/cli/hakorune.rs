@@ -1,6 +1,6 @@
 //! Tests against real binaries: `HAKORUNE` is upstream commit 667a3f19f7, and `HAKORUNE_OLD` is 0c17b71fc5.
 
-use crate::{CORPUS, Folder};
+use crate::{CORPUS, DATA, Folder};
 
 fn binary(variable: &str) -> String {
     format!("'{}'", std::path::absolute(std::env::var(variable).unwrap()).unwrap().display())
@@ -104,4 +104,49 @@ fn a_defect_that_the_verifier_misses_is_shown_by_a_listing() {
     folder.program("p.hako", "local a = 0 loop(a < 1) { if a < 0 { break } else { break } }");
     let check = format!("check p.hako --hakorune {} --json", binary("HAKORUNE"));
     folder.run(&check).exits(1).says("two inputs for one edge").says("--dump-mir");
+}
+
+#[test]
+#[cfg_attr(not(hakorune), ignore = "set HAKORUNE to the path of a Hakorune binary")]
+fn awkward_programs_get_their_verdicts() {
+    let table = [
+        ("ssa-check-in-planner-mode", "--mode planner-required", 1, "Internal compiler error: [freeze:contract]"),
+        ("declared-variable-lost", "", 1, "a declared variable is not found"),
+        ("compiler-overflow-beside-long-loop", "", 1, "The compiler overflows its stack"),
+        ("ssa-only", "", 1, "two inputs for one edge"),
+        ("null-to-string", "", 1, "type error"),
+        ("using-in-comment", "", 3, "missing module"),
+        ("slow-compile", "--timeout 100ms", 3, "--timeout"),
+        ("min-divided", "", 3, "divided by -1"),
+        ("main-parameter-not-args", "", 0, "1 compared"),
+        ("return-then-parenthesis", "", 0, "1 compared"),
+        ("recursion-290", "", 0, "1 compared"),
+        ("plain-box-main-args", "", 2, "outside the supported subset"),
+        ("env-directive", "", 2, "a header directive"),
+        ("integer-suffix", "", 2, "an integer suffix"),
+    ];
+    for (name, args, code, text) in table {
+        let check = format!("check '{DATA}/verdicts/{name}.hako' --hakorune {} {args}", binary("HAKORUNE"));
+        Folder::new().run(&check).exits(code).says(text);
+    }
+    let reduce = format!("reduce '{DATA}/verdicts/other-extension.nyash' --hakorune {}", binary("HAKORUNE"));
+    Folder::new().run(&reduce).exits(1).says("`break` loses");
+}
+
+#[test]
+#[cfg_attr(not(hakorune), ignore = "set HAKORUNE to the path of a Hakorune binary")]
+fn labelled_programs_are_blamed_and_grouped_by_their_causes() {
+    let report =
+        Folder::new().run(&format!("check '{DATA}/by-cause' --hakorune {} --json", binary("HAKORUNE"))).exits(1).json();
+    let (mut led, mut leaders) = (0, std::collections::BTreeSet::new());
+    for finding in report["findings"].as_array().unwrap() {
+        let inputs = finding["inputs"].as_array().unwrap().iter();
+        let causes: Vec<_> = inputs.map(|input| input.as_str().unwrap().rsplit('/').nth(1).unwrap()).collect();
+        let blame = |cause: &&str| if cause.starts_with("vm-") { "vm" } else { "lowering" };
+        assert!(causes.iter().all(|cause| finding["blame"] == blame(cause)), "{finding}");
+        let largest = causes.chunk_by(|a, b| a == b).max_by_key(|group| group.len()).unwrap();
+        led += largest.len();
+        leaders.insert(largest[0]);
+    }
+    assert!(report["failing"] == 99 && led >= 95 && leaders.len() == 14, "{led} are led by their cause: {leaders:?}");
 }

@@ -1,11 +1,19 @@
 //! Tests of the `hakofuzz` command, each in a folder of its own.
 
+mod action;
+mod bisect;
+mod blame;
 mod campaigns;
 mod commands;
+mod engines;
+mod flaky;
 mod gates;
 mod hakorune;
+mod known;
 mod processes;
 mod reports;
+mod storage;
+mod targets;
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
@@ -17,6 +25,8 @@ use serde_json::Value as Json;
 use tempfile::TempDir;
 
 const BINARY: &str = env!("CARGO_BIN_EXE_hakofuzz");
+const STAND_IN: &str = env!("CARGO_BIN_EXE_stand-in");
+const DATA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data");
 const CORPUS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/corpus");
 
 struct Folder(TempDir);
@@ -39,6 +49,18 @@ impl Ran {
     fn says(self, text: &str) -> Self {
         assert!(self.out.contains(text) || self.err.contains(text), "no {text:?} in\n{}\n{}", self.out, self.err);
         self
+    }
+
+    #[track_caller]
+    fn lacks(self, text: &str) -> Self {
+        assert!(!self.out.contains(text) && !self.err.contains(text), "{text:?} in\n{}\n{}", self.out, self.err);
+        self
+    }
+
+    /// The first finding of a JSON report.
+    #[track_caller]
+    fn finding(&self) -> Json {
+        self.json()["findings"][0].take()
     }
 
     #[track_caller]
@@ -85,16 +107,27 @@ impl Folder {
         Ran { code: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) }
     }
 
-    /// Writes a stand-in for Hakorune, which writes no MIR. For anything but the probe it runs `script`, with the
+    /// Writes a stand-in for Hakorune with these options; see `tests/stand_in`.
+    fn compiler(&self, name: &str, options: &str) {
+        self.executable(name, &format!("HERE='{}'\nexec '{STAND_IN}' {options} -- \"$@\"", self.0.path().display()));
+    }
+
+    /// Writes a script that runs `before`, with this folder in `$HERE`, and then a faithful stand-in.
+    fn wrapper(&self, name: &str, before: &str) {
+        self.executable(name, &format!("HERE='{}'\n{before}\nexec '{STAND_IN}' -- \"$@\"", self.0.path().display()));
+    }
+
+    /// Writes a compiler that has no flag for MIR. For anything but the probe it runs `script`, with the
     /// program in `$1`, this folder in `$HERE`, and a function `right` that runs the program faithfully.
-    fn stand_in(&self, name: &str, script: &str) {
+    fn script(&self, name: &str, script: &str) {
         let here = self.0.path().display();
-        let right = format!(
-            r#"r=$("{BINARY}" eval "$1" 2>&1 >out); cat out; case "$r" in "result: "[0-9-]*) exit $((${{r#result: }} & 255));; esac; exit 0"#
-        );
-        let text = format!(
-            "#!/bin/sh\nHERE='{here}'\nright() {{ {right}; }}\ncase \"$1\" in --*) exit 2;; esac\ngrep -q 'a \\* 7' \"$1\" && right \"$1\"\n{script}\n"
-        );
+        let right = format!(r#"right() {{ exec '{STAND_IN}' -- "$1"; }}"#);
+        let probe = r#"case "$1" in --*) exit 2;; esac; grep -q 'a \* 7' "$1" && right "$1""#;
+        self.executable(name, &format!("HERE='{here}'\n{right}\n{probe}\n{script}"));
+    }
+
+    fn executable(&self, name: &str, script: &str) {
+        let text = format!("#!/bin/sh\n{script}\n");
         // A file that this process has open for writing cannot be run while another test forks.
         self.write("script", text);
         assert!(Command::new("cp").arg(self.path("script")).arg(self.path(name)).status().unwrap().success());

@@ -74,3 +74,45 @@ fn a_browser_shows_markup_in_a_program_as_text() {
     assert!(dom.contains("print(\"&lt;/script&gt;&lt;/pre&gt;&lt;img src=x onerror=alert(1)&gt;"), "{dom}");
     assert_eq!((dom.matches("<img").count(), dom.matches("<script").count()), (1, 0), "only the graph is an image");
 }
+
+#[test]
+fn no_line_of_a_log_is_a_workflow_command_and_no_page_has_a_control_character() {
+    let folder = Folder::new();
+    folder.script("fake", r"printf '::error::x\n ::warning::y ##[error]z \033[2J\000\n'");
+    folder.program("::error::name.hako", "print(1)\n::error::x\u{1b}");
+    folder.program("a\n::error::line.hako", "print(\"\n::error::text\u{0}\")");
+    for args in ["--out text -v", "--out json --json"] {
+        let ran = folder.run(&format!("check . '::error::name.hako' --hakorune ./fake --no-reduce {args}")).exits(1);
+        let log = [ran.out, ran.err, folder.run("check p.hako '--\n::error::option'").err].join("\n");
+        assert!(log.lines().all(|line| !line.trim_start().starts_with("::")), "{log}");
+        assert!(!log.contains(['\u{1b}', '\0']) && !log.contains("##["), "{log}");
+    }
+    for page in ["report.html", "report.md", "junit.xml"] {
+        assert!(!folder.read(&format!("text/{page}")).contains(['\u{1b}', '\0']), "{page}");
+    }
+}
+
+#[test]
+fn many_skipped_files_are_counted_by_reason_with_an_example_each() {
+    let folder = Folder::new();
+    folder.program("in/good.hako", "print(1)");
+    for number in 0..30 {
+        folder.program(&format!("in/map{number}.hako"), r#"print(%{"a" => 1})"#);
+        folder.write(&format!("in/using{number}.hako"), "using other\n");
+        folder.write(&format!("in/library{number}.hako"), "static box Library { f() { return 1 } }");
+    }
+    let ran = folder
+        .run("check in --json")
+        .exits(2)
+        .says("30  outside the supported subset: `using` (such as in/using0.hako:1)");
+    let report = ran.json();
+    assert!(ran.err.lines().count() == 4 && report["unreadable"] == serde_json::json!([]), "{}", ran.err);
+    assert!(report["skipped"].as_array().unwrap().iter().all(|reason| reason["count"] == 30), "{report}");
+    folder.run("check in/good.hako in/library0.hako").exits(0).says("in/library0.hako: it has no Main.main");
+}
+
+#[test]
+fn a_loop_with_a_hundred_exits_is_drawn() {
+    let file = format!("'{}/verdicts/hundred-breaks.hako'", crate::DATA);
+    Folder::new().run(&format!("analyze {file} --svg")).exits(0).says("</svg>");
+}

@@ -1,9 +1,7 @@
 //! Tests of the library, most of them seeded properties.
 
+mod campaigns;
 mod fuzz_targets;
-mod generator;
-mod reducer;
-mod triage;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

@@ -97,6 +97,17 @@ pub enum Op {
     Return(Option<ValueId>),
 }
 
+/// What an [`Op::Unknown`] stands for.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, thiserror::Error)]
+pub enum Unmodelled {
+    /// An operation, by name.
+    #[error("{0}")]
+    Op(String),
+    /// A call of a global function that the module lacks.
+    #[error("call Global {0}")]
+    MissingFunction(String),
+}
+
 /// An operation and the value that it defines, if any.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Inst {
@@ -179,7 +190,7 @@ impl Op {
     }
 
     /// The operation's name and immediate, as listings show it before the operands.
-    pub(crate) fn show_head<'a>(self, texts: &'a Texts, unknown: &'a [String]) -> impl fmt::Display {
+    pub(crate) fn show_head<'a>(self, texts: &'a Texts, unknown: &'a [Unmodelled]) -> impl fmt::Display {
         fmt::from_fn(move |f| match self {
             Self::Const(Value::Int(value)) => write!(f, "const {value}"),
             Self::Const(Value::Bool(value)) => write!(f, "const {value}"),
@@ -188,7 +199,7 @@ impl Op {
             Self::Unary(op, _) => f.write_str(&format!("{op:?}").to_lowercase()),
             Self::Binary(op, ..) => f.write_str(&format!("{op:?}").to_lowercase()),
             Self::Builtin(builtin, _) => write!(f, "call .{}", builtin.name()),
-            Self::Unknown(name) => write!(f, "unknown {:?}", unknown[name as usize]),
+            Self::Unknown(name) => write!(f, "unknown {:?}", unknown[name as usize].to_string()),
             Self::Copy(_) => f.write_str("copy"),
             Self::Select(..) => f.write_str("select"),
             Self::NewArray => f.write_str("new ArrayBox"),

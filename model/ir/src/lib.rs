@@ -6,4 +6,4 @@ pub mod joinir;
 pub mod json;
 pub mod mir;
 
-pub use inst::{BlockId, FunctionId, Inst, Op, PhiInput, Region, ValueId};
+pub use inst::{BlockId, FunctionId, Inst, Op, PhiInput, Region, Unmodelled, ValueId};

@@ -72,7 +72,10 @@ fn broken_mir_stops_with_a_typed_error() {
     for (blocks, trap) in table {
         assert_eq!(end(&module(&blocks), PhiOrder::Parallel), Err(trap));
     }
-    assert_eq!(module(&[(0, json!([{"op": "field_get"}]))]).unknown, ["field_get"]);
+    assert_eq!(
+        module(&[(0, json!([{"op": "field_get"}]))]).unknown,
+        [hakofuzz_ir::Unmodelled::Op("field_get".to_owned())]
+    );
 }
 
 #[test]

@@ -10,12 +10,18 @@
 //! ```
 
 mod ast;
+mod case;
 mod eval;
+pub mod features;
+mod invocation;
 pub mod ownership;
 mod parse;
 mod print;
+pub mod shape;
 mod walk;
 
 pub use ast::*;
+pub use case::{Case, Incomparable};
 pub use eval::{Evaluator, Flow, Hooks, Usage};
+pub use invocation::Invocation;
 pub use parse::{MAX_NESTING, ParseError, ParseErrorKind, parse};

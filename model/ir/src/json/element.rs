@@ -4,6 +4,8 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
+use crate::{Op, Unmodelled};
+
 /// A JSON document that is malformed or does not fit its schema.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("at {}: {cause}", if path.is_empty() || path == "." { "the top level" } else { path })]
@@ -80,13 +82,17 @@ impl Numbering {
 /// The names of operations that are not modelled, each once.
 #[derive(Default)]
 pub(super) struct Unknown {
-    indices: FxHashMap<String, u32>,
-    pub names: Vec<String>,
+    indices: FxHashMap<Unmodelled, u32>,
+    pub names: Vec<Unmodelled>,
 }
 
 impl Unknown {
-    pub fn op(&mut self, name: String) -> crate::Op {
-        crate::Op::Unknown(*self.indices.entry(name).or_insert_with_key(|name| {
+    pub fn op(&mut self, name: String) -> Op {
+        self.add(Unmodelled::Op(name))
+    }
+
+    pub fn add(&mut self, name: Unmodelled) -> Op {
+        Op::Unknown(*self.indices.entry(name).or_insert_with_key(|name| {
             self.names.push(name.clone());
             self.names.len() as u32 - 1
         }))

@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 
 use super::element::{Read, field};
 use super::mir_read::Reader;
-use crate::{Inst, Op, ValueId};
+use crate::{Inst, Op, Unmodelled, ValueId};
 
 impl Reader<'_> {
     pub(super) fn new_box(&mut self, json: &Json) -> Read<Op> {
@@ -27,9 +27,10 @@ impl Reader<'_> {
         let kind = field::<&str>(callee, "type").map_err(|error| error.under("callee"))?;
         let name = text("name")?.or(text("method")?).unwrap_or_default();
         if kind != "Method" {
-            return Ok(self
-                .function_call(name, &args, dst)
-                .unwrap_or_else(|| self.unknown.op(format!("call {kind} {name}"))));
+            return Ok(self.function_call(name, &args, dst).unwrap_or_else(|| match kind {
+                "Global" => self.unknown.add(Unmodelled::MissingFunction(name.to_owned())),
+                _ => self.unknown.op(format!("call {kind} {name}")),
+            }));
         }
         let owner = text("box_name")?.unwrap_or_default();
         let receiver = self.optional(callee, "receiver").map_err(|error| error.under("callee"))?;

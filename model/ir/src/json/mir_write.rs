@@ -105,7 +105,7 @@ fn write_inst(module: &Module, function: &Function, inst: Inst) -> Json {
         }
         Op::Print(value) => call(json!({"type": "Global", "name": "print"}), &[value]),
         Op::Touch(values) => json!({"op": "keepalive", "values": numbers(function, &function.lists[values])}),
-        Op::Unknown(name) => json!({"op": module.unknown[name as usize], "dst": dst}),
+        Op::Unknown(name) => json!({"op": module.unknown[name as usize].to_string(), "dst": dst}),
         Op::Phi(inputs) => {
             let incoming: Vec<_> =
                 function.inputs[inputs].iter().map(|input| [v(input.value), b(input.from)]).collect();

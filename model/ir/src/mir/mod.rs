@@ -20,7 +20,7 @@ pub use draw::MAX_DRAWN_BLOCKS;
 use hakofuzz_core::{Pool, Recycler, Reset, Text, Texts, Type};
 pub use interpret::{Interpreter, PhiOrder, Step};
 
-use crate::{BlockId, FunctionId, Inst, Op, PhiInput, ValueId};
+use crate::{BlockId, FunctionId, Inst, Op, PhiInput, Unmodelled, ValueId};
 
 /// A program in MIR.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -31,8 +31,8 @@ pub struct Module {
     pub entry: Option<FunctionId>,
     /// Function names and string constants.
     pub texts: Texts,
-    /// The names of the operations that were read but are not modelled.
-    pub unknown: Vec<String>,
+    /// The operations that were read but are not modelled.
+    pub unknown: Vec<Unmodelled>,
 }
 
 impl Module {

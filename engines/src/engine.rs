@@ -1,0 +1,145 @@
+//! What every engine is, and what it says of itself.
+
+use std::fmt;
+
+use enumset::{EnumSet, EnumSetType};
+use serde::{Deserialize, Serialize};
+
+use crate::{Halt, Reply, Unit};
+
+/// A product that an engine can be asked for. They are in the order of the pipeline.
+#[derive(Debug, EnumSetType)]
+pub enum Stage {
+    /// The MIR before optimisation.
+    Lowered,
+    /// The MIR after it.
+    Optimised,
+    /// The compiler's own run of the program.
+    Run,
+    /// The same with the optimiser off, which shows what the optimiser hides.
+    RunUnoptimised,
+}
+
+/// What an engine can do.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Capabilities {
+    /// The stages that it can be asked for. An engine without [`Stage::Run`] lowers inside this process.
+    pub stages: EnumSet<Stage>,
+    /// The stages that compilers of its kind have, and that it cannot be asked for.
+    pub withheld: EnumSet<Stage>,
+    /// Whether it hands out MIR that its own verifier would reject.
+    pub shows_invalid_mir: bool,
+    /// Whether it can put several units in one process.
+    pub batches: bool,
+    /// Whether it promises the same product every time.
+    pub is_deterministic: bool,
+    /// Whether its mode can change the MIR, and not only how that is run.
+    pub mode_changes_lowering: bool,
+}
+
+impl Capabilities {
+    /// Whether it is a program of its own. Results are then seen only as exit codes, and loops are often refused.
+    pub fn is_external(self) -> bool {
+        self.stages.contains(Stage::Run)
+    }
+}
+
+/// A compiler and the way in which it is used. This stays the same from one build to the next.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Configuration {
+    /// The compiler's name in findings.
+    pub target: String,
+    /// Its mode, unless that is the default.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mode: Option<String>,
+}
+
+impl Configuration {
+    /// A compiler in its default mode.
+    pub fn plain(target: &str) -> Self {
+        Self { target: target.to_owned(), mode: None }
+    }
+}
+
+impl fmt::Display for Configuration {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.mode {
+            Some(mode) => write!(f, "{} in {mode} mode", self.target),
+            None => f.write_str(&self.target),
+        }
+    }
+}
+
+/// The part of a compiler that lowers one loop.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Route {
+    /// The compiler's name for it.
+    pub name: String,
+    /// Which loops it takes.
+    pub kind: RouteKind,
+}
+
+/// How choosy a route is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum RouteKind {
+    /// It takes whatever no other route wants.
+    Generic,
+    /// It takes any loop with certain exits.
+    Family,
+    /// It takes loops of one shape, and rebuilds them from the parts that it knows.
+    Shape,
+}
+
+/// What a command in a report should show.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Demonstration {
+    /// The stage at work: a run, or the writing of MIR.
+    Stage(Stage),
+    /// The compiler's verifier on the MIR of a stage.
+    Verifier(Stage),
+    /// A listing of the MIR of a stage.
+    Listing(Stage),
+}
+
+/// A compiler under test, in one configuration.
+pub trait Engine: Sync {
+    /// Its name and mode.
+    fn configuration(&self) -> Configuration;
+
+    /// What exactly is being tested, in a few words.
+    fn describe(&self) -> String {
+        self.configuration().to_string()
+    }
+
+    /// What tells this build from others, where [`Self::describe`] does not.
+    fn fingerprint(&self) -> Option<u64> {
+        None
+    }
+
+    /// What it can do.
+    fn capabilities(&self) -> Capabilities;
+
+    /// The state that one worker needs.
+    fn session(&self) -> Result<Box<dyn Session + '_>, Halt>;
+
+    /// The words of a command for a report, if there is one. The program's path goes in place of `{file}`, or last.
+    fn command(&self, _shown: Demonstration) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+/// One worker's use of an engine.
+pub trait Session: Send {
+    /// Takes units to one of the engine's stages, and calls `receive` once for each, in any order.
+    fn produce(&mut self, stage: Stage, units: &[Unit], receive: &mut dyn FnMut(Reply)) -> Result<(), Halt>;
+
+    /// The route of each outermost loop, in order, as far as the compiler tells.
+    fn routes(&mut self, _unit: &Unit) -> Result<Vec<Route>, Halt> {
+        Ok(Vec::new())
+    }
+
+    /// The rules of the compiler's planner that a unit meets, if they can be had without changing how it runs.
+    fn planner_rules(&mut self, _unit: &Unit) -> Result<Vec<String>, Halt> {
+        Ok(Vec::new())
+    }
+}

@@ -1,0 +1,18 @@
+//! A real Hakorune binary. Its flags, variables and messages are known here and nowhere else.
+
+mod batch;
+mod batch_file;
+mod binary;
+mod engine;
+mod internal;
+mod invoke;
+mod messages;
+mod mode;
+mod routes;
+mod trace;
+mod wording;
+
+pub use engine::Hakorune;
+pub(crate) use invoke::STEP_BUDGET;
+pub(crate) use messages::{Chatter, read_run};
+pub use mode::Mode;

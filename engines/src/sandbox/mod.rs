@@ -1,0 +1,14 @@
+//! Running an untrusted compiler: in a clean environment, a private folder and a process group of its own, with
+//! limits on time, memory and output. The whole group is killed when a run ends, however it ends.
+
+mod executable;
+mod folder;
+mod limits;
+mod process;
+mod spawn;
+
+pub(crate) use executable::Executable;
+pub use folder::Settings;
+pub(crate) use folder::{PROGRAM, Sandbox};
+pub(crate) use limits::MemoryLimit;
+pub(crate) use process::{Finished, Status};

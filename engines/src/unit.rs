@@ -1,0 +1,74 @@
+//! What an engine is given.
+
+use std::borrow::Cow;
+
+use hakofuzz_lang::{Case, Invocation, Program};
+
+/// Source to compile, and what running it may take.
+#[derive(Debug, Clone)]
+pub struct Unit<'a> {
+    /// The program.
+    pub program: &'a Program,
+    /// Its text as someone wrote it. Without one, an engine uses the printer's.
+    pub written: Option<&'a str>,
+    /// A call that gives an integer and stands for the whole run. With one, an engine may put the methods in a file
+    /// with others and make the call from a `main` of its own.
+    pub invocation: Option<Invocation>,
+    /// The bounds.
+    pub budget: Budget,
+}
+
+/// Bounds that a faithful run of a unit stays inside.
+#[derive(Debug, Clone, Copy)]
+pub struct Budget {
+    /// Basic blocks entered.
+    pub steps: u64,
+    /// Loop iterations and calls, each of which adds a little to the time that is allowed.
+    pub work: u64,
+    /// Bytes printed.
+    pub output: usize,
+    /// How many times the usual timeout a process may take.
+    pub patience: u32,
+}
+
+impl<'a> Unit<'a> {
+    /// A program that is run from its own `main`, in a file of its own.
+    pub fn alone(case: &'a Case) -> Self {
+        let budget = Budget {
+            steps: case.lowered_limits().fuel,
+            work: case.usage.fuel,
+            output: 2 * case.output.len() + (1 << 16),
+            patience: 1,
+        };
+        Self { program: &case.program, written: case.written.as_deref(), invocation: None, budget }
+    }
+
+    /// A program that may share a process, if its form allows that.
+    pub fn shareable(case: &'a Case) -> Self {
+        let gives_an_integer = matches!(case.end, Ok(hakofuzz_core::Returned::Int(_)));
+        let invocation = Invocation::delegated_by(&case.program).filter(|_| gives_an_integer && case.written.is_none());
+        Self { invocation, ..Self::alone(case) }
+    }
+
+    /// The text to compile.
+    pub fn source(&self) -> Cow<'a, str> {
+        self.written.map_or_else(|| self.program.to_string().into(), Cow::from)
+    }
+}
+
+impl Budget {
+    /// The same with more time, for a second try.
+    pub fn patient(self) -> Self {
+        Self { patience: 4 * self.patience, ..self }
+    }
+
+    /// The bounds on a process that runs both. Steps are counted for each call.
+    pub(crate) fn shared_with(self, other: Self) -> Self {
+        Self {
+            steps: self.steps.max(other.steps),
+            work: self.work + other.work,
+            output: self.output + other.output,
+            patience: self.patience.max(other.patience),
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! What a generated program was made from.
+
+/// Where a program came from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Origin {
+    /// The grammar.
+    Grammar,
+    /// The built-in idiom with this number.
+    Idiom(usize),
+    /// The seed with this number among those that the caller gave.
+    Given(usize),
+}

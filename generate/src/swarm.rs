@@ -1,0 +1,82 @@
+//! Swarm configuration: each program switches features on and off, so that no feature crowds out the others.
+
+use crate::Profile;
+use crate::dice::Dice;
+
+macro_rules! switches {
+    ($($(#[$doc:meta])* $name:ident: $broad:literal, $hakorune:literal;)*) => {
+        /// The features that one program may use.
+        #[derive(Debug, Clone, Copy, Default)]
+        pub(crate) struct Swarm {
+            $($(#[$doc])* pub $name: bool,)*
+        }
+
+        impl Swarm {
+            pub fn roll(dice: &mut Dice, profile: Profile) -> Self {
+                Self { $($name: dice.chance(if profile == Profile::Broad { $broad } else { $hakorune }),)* }
+            }
+        }
+    };
+}
+
+// The percentage of programs with each feature: for the built-in targets, and for a Hakorune binary.
+switches! {
+    /// `if` statements.
+    ifs: 85, 88;
+    /// `else` and `else if`.
+    elses: 60, 60;
+    /// `break`, and loops that end by it.
+    breaks: 50, 50;
+    /// `continue`.
+    continues: 40, 40;
+    /// Early `return`.
+    returns: 20, 20;
+    /// Loops inside loops.
+    nesting: 35, 25;
+    /// `&&` and `||` in conditions.
+    logic: 35, 30;
+    /// `!`.
+    nots: 25, 20;
+    /// `&&`, `||` and `?:` as values, which may guard a division.
+    choices: 20, 14;
+    /// Locals in loop bodies and arms.
+    locals: 45, 40;
+    /// Locals that hide an outer variable.
+    shadows: 25, 12;
+    /// Plain copies and swaps.
+    copies: 35, 25;
+    /// `print` before the end.
+    prints: 35, 35;
+    /// String variables and methods.
+    strings: 25, 22;
+    /// Boolean variables.
+    bools: 20, 15;
+    /// Arrays.
+    arrays: 12, 12;
+    /// `null`, and variables that change their type.
+    nulls: 8, 5;
+    /// Calls, most of them with a visible effect.
+    calls: 18, 14;
+    /// `(x = e)`.
+    grouped: 10, 4;
+    /// `+=` and its kin.
+    compound: 25, 15;
+    /// Bare blocks.
+    blocks: 15, 4;
+    /// `while`, `guard`, `loop` without parentheses, and `and`, `or` and `not`.
+    spellings: 15, 10;
+    /// Unary minus.
+    negation: 15, 15;
+    /// Bit operators.
+    bits: 10, 2;
+    /// Integers and strings as conditions.
+    truthiness: 10, 3;
+    /// Loop headers and steps beyond `i < n` and `i = i + 1`.
+    odd_loops: 45, 30;
+    /// Shapes that Hakorune mostly refuses: `n > i`, `!(i >= n)`, any condition beside the bound, locals in arms.
+    unusual: 100, 22;
+    /// Bodies that always exit, and code after an exit.
+    dead_ends: 15, 6;
+    /// Enough code before the first loop that its PHI ids pass 100, or 1000.
+    padding: 3, 0;
+}

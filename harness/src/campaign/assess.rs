@@ -1,0 +1,69 @@
+//! What a program counts as, from the gate's ruling on it in each configuration.
+
+use hakofuzz_judge::{Comparison, Failure, Verdict};
+use hakofuzz_oracles::gate::{Ruling, Undecided};
+use hakofuzz_oracles::{Doubt, DoubtKind};
+
+/// What a program counts as. Of several, the last in this order stands, and of equal ones the first.
+#[derive(Debug)]
+pub(super) enum Assessment {
+    Refused(String),
+    /// It could not be judged, and neither could BASE.
+    Excused(String),
+    /// It is right, or no worse than BASE.
+    Compared {
+        shape: Option<u64>,
+    },
+    /// It could not be judged.
+    Undecided(String),
+    /// It fails on the engine at this position.
+    Failed {
+        engine: usize,
+        failure: Box<Failure>,
+    },
+}
+
+impl Assessment {
+    /// The assessment in one configuration. `base_doubt` says why BASE could not be judged, where that is known.
+    pub fn of(engine: usize, comparison: Comparison, base_doubt: Option<&Doubt>) -> Self {
+        let Comparison { ruling, base, head, .. } = comparison;
+        if let Ruling::Undecided(why) = ruling {
+            let doubt = head.doubt().map(Doubt::to_string).unwrap_or_default();
+            return Self::Undecided(match (why, base_doubt, base.standing) {
+                (Undecided::Head, ..) => doubt,
+                (Undecided::LostMirCheck, ..) => format!("its MIR could not be checked, which --allow-unchecked-mir lets pass: {doubt}"),
+                (Undecided::Unsteady, ..) => "HEAD does worse than BASE only now and then".to_owned(),
+                (Undecided::Base, Some(doubt), _) => format!("HEAD is not right, and in BASE {doubt}"),
+                (Undecided::Base, None, Err(DoubtKind::Unrecorded)) => {
+                    "HEAD is not right, and the known-findings file does not say what BASE did; rewrite it with --write-known".to_owned()
+                }
+                (Undecided::Base, None, _) => "HEAD is not right, and BASE could not be judged".to_owned(),
+            });
+        }
+        match (head.verdict, ruling) {
+            (Verdict::Failed(failure), Ruling::Red) => Self::Failed { engine, failure },
+            (Verdict::Refused(reason), Ruling::Red) => {
+                Self::Failed { engine, failure: Box::new(Failure::newly_refused(reason)) }
+            }
+            (Verdict::Refused(reason), _) => Self::Refused(reason),
+            (Verdict::Inconclusive(doubt), _) => Self::Excused(doubt.to_string()),
+            (Verdict::Agreed { shape }, _) => Self::Compared { shape },
+            (Verdict::Failed(_), _) => Self::Compared { shape: None },
+        }
+    }
+
+    fn rank(&self) -> u8 {
+        match self {
+            Self::Refused(_) => 0,
+            Self::Excused(_) => 1,
+            Self::Compared { .. } => 2,
+            Self::Undecided(_) => 3,
+            Self::Failed { .. } => 4,
+        }
+    }
+
+    /// The assessment over this configuration and a `later` one.
+    pub fn and(self, later: Self) -> Self {
+        if later.rank() > self.rank() { later } else { self }
+    }
+}

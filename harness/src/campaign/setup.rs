@@ -1,0 +1,112 @@
+//! What a campaign is to do.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use hakofuzz_engines::{Engine, Halt, Stop};
+use hakofuzz_generate::Profile;
+use hakofuzz_judge::{Judge, Subject};
+use hakofuzz_oracles::gate::Waivers;
+use hakofuzz_triage::{DEFAULT_BUDGET, Effort, Memo};
+use indicatif::ProgressBar;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::baseline::Baseline;
+use super::programs::Programs;
+use crate::results::Shard;
+
+/// How long after the deadline the failures that have been seen are still reduced.
+const GRACE: Duration = Duration::from_secs(3);
+
+/// Engines, their programs, and how to work through them.
+pub struct Campaign<'a> {
+    /// The compilers under test, one for each configuration. A program counts for the first in which it fails.
+    pub engines: Vec<&'a dyn Engine>,
+    /// The programs.
+    pub programs: Programs<'a>,
+    /// What the engines are held to.
+    pub baseline: Baseline<'a>,
+    /// What is let pass.
+    pub waivers: Waivers,
+    /// The share of the programs to take.
+    pub shard: Shard,
+    /// The most candidates that a reduction may test, or none for no reduction.
+    pub budget: Option<usize>,
+    /// How many programs are worked on at once; 0 for the number of cores.
+    pub jobs: usize,
+    /// When the campaign began, counting the time before it was resumed.
+    pub start: Instant,
+    /// When to stop, even in the middle of a block.
+    pub deadline: Option<Instant>,
+    /// A request to stop now.
+    pub stop: Stop,
+    /// Counts the programs that have been judged.
+    pub bar: ProgressBar,
+    memo: Memo,
+}
+
+/// The mix of generated programs that suits an engine.
+pub fn profile_for(engine: &dyn Engine) -> Profile {
+    if engine.capabilities().is_external() { Profile::Hakorune } else { Profile::Broad }
+}
+
+impl<'a> Campaign<'a> {
+    /// The stack of each thread: ample for the nesting limit, even in an unoptimised build.
+    pub const STACK: usize = 8 << 20;
+
+    /// A campaign of one engine over all of the programs, with reduction and no deadline.
+    pub fn new(engine: &'a dyn Engine, programs: Programs<'a>) -> Self {
+        Self {
+            engines: vec![engine],
+            programs,
+            baseline: Baseline::Nothing,
+            waivers: Waivers::default(),
+            shard: Shard::WHOLE,
+            budget: Some(DEFAULT_BUDGET),
+            jobs: 0,
+            start: Instant::now(),
+            deadline: None,
+            stop: Stop::default(),
+            bar: ProgressBar::hidden(),
+            memo: Memo::default(),
+        }
+    }
+
+    /// Threads for this many jobs, which end when the pool is dropped.
+    pub fn pool(jobs: usize) -> Result<ThreadPool> {
+        ThreadPoolBuilder::new().num_threads(jobs).stack_size(Self::STACK).build().context("cannot start the workers")
+    }
+
+    /// How many programs this shard has, if there is an end to them.
+    pub fn size(&self) -> Option<u64> {
+        if let Programs::Generated { count: None | Some(10_000_000_000..), .. } = self.programs {
+            return None;
+        }
+        let blocks = (0..).map(|turn| self.programs.block(self.shard.block(turn)));
+        Some(blocks.take_while(|range| !range.is_empty()).map(|range| range.end - range.start).sum())
+    }
+
+    /// One worker's sessions of every engine.
+    pub(super) fn subjects(&self) -> Result<Vec<Subject<'a>>, Halt> {
+        let subjects = self.engines.iter().enumerate().map(|(position, &engine)| {
+            let base = match self.baseline {
+                Baseline::Engines(bases) => Some(Judge::new(bases[position])?),
+                Baseline::Nothing | Baseline::Recorded(_) => None,
+            };
+            Ok(Subject { head: Judge::new(engine)?, base, waivers: self.waivers })
+        });
+        subjects.collect()
+    }
+
+    /// The bounds on the triage of one failure. Generated programs fail by the thousand, so each is repeated less.
+    pub(super) fn effort(&self) -> Effort<'_> {
+        let repeats = match (self.programs, self.budget) {
+            (Programs::Generated { .. }, None) => 1,
+            (Programs::Generated { .. }, Some(_)) => 3,
+            (Programs::Files(_), _) => 8,
+            (Programs::Listed(_), _) => 4,
+        };
+        let deadline = self.deadline.map(|deadline| deadline + GRACE);
+        Effort { budget: self.budget, repeats, deadline, stop: &self.stop, memo: &self.memo }
+    }
+}

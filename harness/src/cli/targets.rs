@@ -1,0 +1,115 @@
+//! The options that choose the compilers under test.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use hakofuzz::campaign::{Campaign, Programs};
+use hakofuzz::config::Config;
+use hakofuzz_engines::{BuiltIn, Engine, Hakorune, Mode, Settings, Stop};
+use hakofuzz_oracles::gate::Waivers;
+use strum::VariantNames;
+
+use super::console::{catch_signals, progress_bar};
+use super::options::{FaultOption, Jobs, duration};
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Target")]
+pub struct TargetOptions {
+    /// Test this Hakorune binary, in place of the built-in lowerings
+    #[arg(long, value_name = "BIN", conflicts_with = "fault")]
+    hakorune: Option<PathBuf>,
+    /// Run the binary in this mode; repeat it for several
+    #[arg(long, value_name = "NAME", requires = "hakorune", value_parser = modes())]
+    mode: Vec<Mode>,
+    /// Test a command that the configuration file names; repeat it for several
+    #[arg(long, value_name = "NAME", conflicts_with = "fault")]
+    target: Vec<String>,
+    /// The configuration file, for --target
+    #[arg(long, value_name = "FILE", default_value = "hakofuzz.toml")]
+    config: PathBuf,
+    /// Kill a process that takes longer than this, and try it once more with four times as long
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = duration)]
+    timeout: Duration,
+    /// Let a program pass on its output where its MIR cannot be checked
+    #[arg(long)]
+    allow_unchecked_mir: bool,
+    #[command(flatten)]
+    fault: FaultOption,
+    #[command(flatten)]
+    jobs: Jobs,
+}
+
+fn modes() -> impl TypedValueParser<Value = Mode> {
+    let names = Mode::VARIANTS.iter().map(PossibleValue::new).chain([PossibleValue::new("json-round-trip").hide(true)]);
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<Mode>())
+}
+
+/// The compilers under test, once each has run a trivial program.
+pub struct Targets {
+    engines: Vec<Box<dyn Engine>>,
+    pub settings: Settings,
+    pub waivers: Waivers,
+    pub jobs: usize,
+}
+
+impl TargetOptions {
+    /// Whether any compiler was chosen, as opposed to the default.
+    pub fn names_a_target(&self) -> bool {
+        self.hakorune.is_some() || !self.target.is_empty() || self.fault.fault.is_some()
+    }
+
+    /// Turns Ctrl-C into a request to stop, and probes the compilers.
+    pub fn start(&self) -> Result<Targets> {
+        let settings = Settings { timeout: self.timeout, stop: catch_signals()? };
+        let config = if self.target.is_empty() { None } else { Some(Config::read(&self.config)?) };
+        let mut engines = match &self.hakorune {
+            Some(binary) => self.in_each_mode(binary, &settings)?,
+            None => Vec::new(),
+        };
+        if let Some(config) = config {
+            for name in distinct(&self.target) {
+                engines.push(Box::new(config.engine(&name, &settings)?));
+            }
+        }
+        if engines.is_empty() {
+            engines.push(Box::new(BuiltIn { fault: self.fault.fault }));
+        }
+        let waivers = Waivers { unchecked_mir: self.allow_unchecked_mir, ..Waivers::default() };
+        Ok(Targets { engines, settings, waivers, jobs: self.jobs.count() })
+    }
+
+    /// A Hakorune binary in the modes that were chosen.
+    pub fn in_each_mode(&self, binary: &Path, settings: &Settings) -> Result<Vec<Box<dyn Engine>>> {
+        let modes = if self.mode.is_empty() { vec![Mode::Default] } else { distinct(&self.mode) };
+        Ok(Hakorune::probe(binary, &modes, settings)?.into_iter().map(|engine| Box::new(engine) as _).collect())
+    }
+}
+
+fn distinct<T: Clone + PartialEq>(items: &[T]) -> Vec<T> {
+    let firsts = items.iter().enumerate().filter(|&(position, item)| !items[..position].contains(item));
+    firsts.map(|(_, item)| item.clone()).collect()
+}
+
+impl Targets {
+    pub fn engines(&self) -> Vec<&dyn Engine> {
+        self.engines.iter().map(Box::as_ref).collect()
+    }
+
+    pub fn stop(&self) -> &Stop {
+        &self.settings.stop
+    }
+
+    /// A campaign of them all, with a progress bar.
+    pub fn campaign<'a>(&'a self, programs: Programs<'a>, budget: Option<usize>) -> Campaign<'a> {
+        let mut campaign = Campaign::new(&*self.engines[0], programs);
+        campaign.engines = self.engines();
+        campaign.waivers = self.waivers;
+        campaign.budget = budget;
+        campaign.jobs = self.jobs;
+        campaign.stop = self.stop().clone();
+        campaign.bar = progress_bar(campaign.size());
+        campaign
+    }
+}

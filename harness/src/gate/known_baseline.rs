@@ -1,0 +1,123 @@
+//! A known-findings file as the BASE of a gate.
+
+use hakofuzz_engines::Engine;
+use hakofuzz_judge::Judgement;
+use hakofuzz_oracles::DoubtKind;
+use hakofuzz_oracles::gate::{MirCheck, Ruling, Side, Standing};
+use rustc_hash::FxHashMap;
+
+use super::known::{KnownFile, KnownProgram, Others, hash};
+use super::known_format_1;
+use super::suite::Suite;
+use crate::campaign::{Recorded, standard};
+use crate::results::Cell;
+use crate::text::some_of;
+
+/// What a file says about the programs of a suite.
+#[derive(Debug)]
+pub struct KnownBaseline<'a> {
+    file: &'a KnownFile,
+    suite: &'a Suite,
+    /// The hash of each program of the suite.
+    hashes: Vec<String>,
+    failing: FxHashMap<String, &'a KnownProgram>,
+    /// How many configurations are tested.
+    configurations: usize,
+}
+
+impl<'a> KnownBaseline<'a> {
+    /// The baseline for a suite that is tested on these engines.
+    pub fn new(file: &'a KnownFile, suite: &'a Suite, engines: &[&dyn Engine]) -> Self {
+        let hashes = suite.programs.iter().map(|named| hash(&named.source)).collect();
+        let failing = file.failing().map(|program| (hash(&program.source), program)).collect();
+        Self { file, suite, hashes, failing, configurations: engines.len() }
+    }
+
+    fn entry(&self, hash: &str, others: &Others, engine: &dyn Engine) -> Option<Side> {
+        let failure =
+            self.failing.get(hash).and_then(|program| program.failures.iter().find(|failure| failure.is_in(others)));
+        let mut side = if let Some(failure) = failure {
+            Side { outcome: failure.outcome.clone(), ..Side::checked(failure.standing) }
+        } else if others.right.contains(hash) {
+            Side::checked(Standing::Right)
+        } else if others.refused.contains(hash) {
+            Side { mir: MirCheck::NotAsked, ..Side::checked(Standing::Refused) }
+        } else {
+            Side::unjudged(*others.inconclusive.get(hash)?)
+        };
+        // Format 1 does not say what was checked, so a binary that has no flag for MIR is taken to have had none.
+        let had_no_flag = self.file.is_format_1() && !engine.capabilities().withheld.is_empty();
+        if had_no_flag || others.mir_unchecked.contains(hash) {
+            side.mir = MirCheck::Missed;
+        }
+        Some(side)
+    }
+
+    /// What has become of the file's findings, and what it lacks, for the report.
+    pub fn notes(&self, cells: &[Cell]) -> Vec<String> {
+        let mut worst = FxHashMap::<&str, &Cell>::default();
+        for cell in cells
+            .iter()
+            .filter(|cell| matches!(cell.base.standing, Ok(Standing::Latent | Standing::Wrong | Standing::Broke)))
+        {
+            let known = worst.entry(&self.hashes[cell.program]).or_insert(cell);
+            if known.ruling == Ruling::Fixed {
+                *known = cell;
+            }
+        }
+        let mut notes = Vec::new();
+        for finding in &self.file.findings {
+            let standing =
+                |program: &KnownProgram| worst.get(&*hash(&program.source)).map(|cell| cell.head.standing.ok());
+            let fates = [
+                (Some(Standing::Right), "no longer fail"),
+                (Some(Standing::Refused), "are now refused"),
+                (None, "are now inconclusive"),
+            ];
+            for (now, fate) in fates {
+                let changed = finding.programs.iter().filter(|program| standing(program) == Some(now));
+                let names: Vec<_> = changed.map(|program| &program.name).collect();
+                if !names.is_empty() {
+                    let (count, all) = (names.len(), finding.programs.len());
+                    notes.push(format!("{count} of the {all} programs of {} {fate}: {}.", finding.id, some_of(&names)));
+                }
+            }
+        }
+        let is_listed = |hash: &&String| {
+            let has = |others: &Others| {
+                others.right.contains(*hash)
+                    || others.refused.contains(*hash)
+                    || others.inconclusive.contains_key(*hash)
+            };
+            self.failing.contains_key(*hash) || self.file.configurations.iter().any(has)
+        };
+        let unseen = self.hashes.len() - self.hashes.iter().filter(is_listed).count();
+        if unseen > 0 {
+            notes.push(format!(
+                "The gate's programs have changed since the known-findings file was written: {unseen} are not in it. Rewrite it with --write-known."
+            ));
+        }
+        if self.file.is_format_1() {
+            notes.push(
+                "The known-findings file has format 1, which tells less apart. Rewrite it with --write-known."
+                    .to_owned(),
+            );
+        }
+        notes
+    }
+}
+
+impl Recorded for KnownBaseline<'_> {
+    fn side(&self, program: usize, engine: &dyn Engine, now: &Judgement) -> Side {
+        let mut configurations = self.file.configurations.iter();
+        let others =
+            configurations.find(|others| self.file.is_format_1() || others.configuration() == engine.configuration());
+        match others.and_then(|others| self.entry(&self.hashes[program], others, engine)) {
+            Some(side) if self.file.is_format_1() => known_format_1::reread(side, now, self.configurations),
+            Some(side) => side,
+            None if self.suite.generated.contains(&program) => Side::unjudged(DoubtKind::Unrecorded),
+            // Someone has added it to the corpus in order that it be right.
+            None => standard(Standing::Refused, engine),
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! Format 1 of the known-findings file. It names no configuration, has outcomes only in words, and does not tell a
+//! refusal from an internal error or a program that could not be judged.
+
+use std::collections::BTreeSet;
+
+use hakofuzz_engines::Breakage;
+use hakofuzz_judge::{Judgement, Verdict};
+use hakofuzz_oracles::gate::{MirCheck, Side, Standing};
+use hakofuzz_oracles::{DoubtKind, Violation};
+use serde::Deserialize;
+
+use super::known::{KnownFailure, KnownFile, KnownFinding, KnownProgram, Others};
+
+const ENDLESS: &str = "endless loop";
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct File {
+    format: u32,
+    generated: u64,
+    #[serde(default, rename = "finding")]
+    findings: Vec<Finding>,
+    others: Hashes,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Finding {
+    id: String,
+    title: String,
+    #[serde(default)]
+    issue: String,
+    #[serde(default, rename = "program")]
+    programs: Vec<Program>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Program {
+    name: String,
+    outcome: String,
+    source: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Hashes {
+    right: BTreeSet<String>,
+    not_compared: BTreeSet<String>,
+}
+
+impl From<Program> for KnownProgram {
+    fn from(Program { name, outcome, source }: Program) -> Self {
+        let standing = if outcome.starts_with("runs right, but") {
+            Standing::Latent
+        } else if outcome.starts_with("panic") || outcome.starts_with("out of stack") {
+            Standing::Broke
+        } else {
+            Standing::Wrong
+        };
+        Self { name, source, failures: vec![KnownFailure { target: String::new(), mode: None, standing, outcome }] }
+    }
+}
+
+impl From<File> for KnownFile {
+    fn from(File { format, generated, findings, others }: File) -> Self {
+        let findings = findings.into_iter().map(|Finding { id, title, issue, programs }| KnownFinding {
+            id,
+            title,
+            issue,
+            programs: programs.into_iter().map(KnownProgram::from).collect(),
+        });
+        let others = Others { right: others.right, refused: others.not_compared, ..Others::default() };
+        Self { format, generated, findings: findings.collect(), configurations: vec![others] }
+    }
+}
+
+/// What an entry of format 1 stands for, given what HEAD does `now` in one of so many configurations.
+pub(super) fn reread(recorded: Side, now: &Judgement, configurations: usize) -> Side {
+    let (is_internal, overflows) = match &now.verdict {
+        Verdict::Failed(failure) => (
+            matches!(failure.lead, Violation::Broke(Breakage::Internal { .. })),
+            failure.lead == Violation::Broke(Breakage::StackOverflow),
+        ),
+        _ => (false, false),
+    };
+    let (head, is_refused) = (now.side(), matches!(now.verdict, Verdict::Refused(_)));
+    match recorded.standing {
+        Ok(Standing::Refused) if is_internal || overflows || head.standing.is_err() => head,
+        Ok(Standing::Refused) => Side { mir: MirCheck::NotAsked, ..recorded },
+        Ok(Standing::Wrong) if overflows && recorded.outcome == ENDLESS => head,
+        // The entry may be that of another configuration.
+        Ok(Standing::Right | Standing::Latent) if configurations > 1 && (is_refused || is_internal) => {
+            Side::unjudged(DoubtKind::Unrecorded)
+        }
+        _ => recorded,
+    }
+}

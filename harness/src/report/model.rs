@@ -1,0 +1,192 @@
+//! What every form of report says.
+
+use std::path::{Path, PathBuf};
+
+use hakofuzz_triage::{Explanation, Finding};
+
+use crate::results::{Record, Refusal, Results, Shard, Skipped};
+
+/// A record, ready to be written.
+#[derive(Debug)]
+pub struct Report<'a> {
+    pub(super) record: &'a Record,
+    pub(super) results: Results,
+    /// The results folder, as the user knows it.
+    pub(super) dir: &'a Path,
+}
+
+/// One finding, with all that reports say about it.
+#[derive(Debug, Clone, Copy)]
+pub struct Entry<'a> {
+    /// Its id.
+    pub id: &'a str,
+    /// The finding.
+    pub finding: &'a Finding,
+    /// Its account, unless the run was stopped before it was made.
+    pub explanation: Option<&'a Explanation>,
+    /// Whether an earlier run was compared with, and lacked it.
+    pub is_new: bool,
+}
+
+impl Entry<'_> {
+    /// The path of its program inside a results folder.
+    pub(super) fn reproducer(&self) -> PathBuf {
+        Path::new("findings").join(self.id).join("reduced.hako")
+    }
+
+    /// How often it was seen, in words.
+    pub(super) fn frequency(&self) -> String {
+        match self.finding.count {
+            0 => "met while reducing another".to_owned(),
+            1 => "1 program".to_owned(),
+            count => format!("{count} programs"),
+        }
+    }
+}
+
+impl<'a> Report<'a> {
+    /// The report of a record that is stored in `dir`.
+    pub fn new(record: &'a Record, dir: &'a Path) -> Self {
+        Self { record, results: record.results(), dir }
+    }
+
+    /// The totals and findings.
+    pub fn results(&self) -> &Results {
+        &self.results
+    }
+
+    /// The findings, the most frequent first.
+    pub fn entries(&self) -> Vec<Entry<'_>> {
+        let entries = self.results.ranked().into_iter().map(|(id, finding)| Entry {
+            id,
+            finding,
+            explanation: self.record.explanations.get(id).filter(|known| known.source == finding.exemplar.source),
+            is_new: self.record.changes.as_ref().is_some_and(|changes| changes.new.contains(id)),
+        });
+        entries.collect()
+    }
+
+    /// Each finding's files, by their path inside the results folder.
+    pub fn finding_files(&self) -> Vec<(PathBuf, String)> {
+        let mut files = Vec::new();
+        for entry in self.entries() {
+            let mut add =
+                |name: &str, text: &str| files.push((entry.reproducer().with_file_name(name), text.to_owned()));
+            add("reduced.hako", &entry.finding.exemplar.source);
+            add("original.hako", &entry.finding.exemplar.original);
+            add("README.md", &entry.markdown(1, "reduced.hako"));
+            if let Some(passing) = entry.explanation.and_then(|known| known.passing.as_ref()) {
+                add("passes.hako", passing);
+            }
+            for (number, example) in (1..).zip(entry.finding.examples.values()) {
+                add(&format!("example-{number}.hako"), example);
+            }
+        }
+        files
+    }
+
+    /// What was tested, in one line.
+    pub(super) fn subject(&self) -> String {
+        let mut seeds: Vec<_> = self.record.shards.iter().map(|(plan, _)| plan.seed.to_string()).collect();
+        seeds.dedup();
+        let shard = match self.record.shards[..] {
+            [(_, shard)] if shard != Shard::WHOLE => format!(", shard {shard}"),
+            _ => String::new(),
+        };
+        let seeds = if seeds.is_empty() { String::new() } else { format!(", seed {}", seeds.join(" and ")) };
+        format!("{}{seeds}{shard}", self.record.target)
+    }
+
+    /// The totals, in one line.
+    pub(super) fn totals(&self) -> String {
+        let Results { programs, compared, failing, findings, inconclusive, .. } = &self.results;
+        let (refused, inconclusive, seconds) =
+            (self.results.refused(), inconclusive.values().sum::<u64>(), self.record.seconds);
+        format!(
+            "{programs} programs in {seconds:.1} s: {compared} compared, {refused} refused, {inconclusive} inconclusive; {failing} failing, in {} findings",
+            findings.len()
+        )
+    }
+
+    /// The refusals, the most frequent first.
+    pub(super) fn refusals(&self) -> Vec<(&str, &Refusal)> {
+        let mut refusals: Vec<_> =
+            self.results.refusals.iter().map(|(reason, refusal)| (reason.as_str(), refusal)).collect();
+        refusals.sort_by_key(|(_, refusal)| std::cmp::Reverse(refusal.count));
+        refusals
+    }
+
+    /// The reasons for which files were skipped, the most frequent first.
+    pub fn skipped(&self) -> Vec<(&str, &Skipped)> {
+        let mut skipped: Vec<_> = self.results.skipped.iter().map(|(reason, files)| (reason.as_str(), files)).collect();
+        skipped.sort_by_key(|(_, files)| std::cmp::Reverse(files.names.len()));
+        skipped
+    }
+
+    /// Why programs could not be judged, a sentence for each reason.
+    pub fn doubts(&self) -> Vec<String> {
+        let doubts = self.results.inconclusive.iter().map(|(reason, count)| {
+            match self.results.inconclusive_examples.get(reason) {
+                Some(name) if *count == 1 => format!("1 inconclusive ({name}): {reason}."),
+                Some(name) => format!("{count} inconclusive (such as {name}): {reason}."),
+                None => format!("{count} inconclusive: {reason}."),
+            }
+        });
+        doubts.collect()
+    }
+
+    /// Whatever else the reader should know, a sentence each.
+    pub(super) fn remarks(&self) -> Vec<String> {
+        let mut remarks = self.notes();
+        remarks.extend(self.doubts());
+        remarks
+    }
+
+    /// The remarks other than the doubts.
+    pub(super) fn notes(&self) -> Vec<String> {
+        let (record, results) = (self.record, &self.results);
+        let mut remarks: Vec<_> = record.errors.iter().map(|error| format!("Incomplete: {error}.")).collect();
+        if !record.finished {
+            remarks.push("The run did not finish.".to_owned());
+        }
+        remarks.extend(self.changes());
+        remarks.extend(record.notes.iter().cloned());
+        remarks.extend(
+            results
+                .observed
+                .unchecked
+                .iter()
+                .map(|(reason, count)| format!("{count} MIR checks inconclusive: {reason}.")),
+        );
+        let provisional = results.findings.values().filter(|finding| finding.provisional).count();
+        if provisional > 0 {
+            remarks.push(format!(
+                "{provisional} findings are not reduced, since the run ended first. They may repeat others."
+            ));
+        }
+        let skipped =
+            results.skipped.values().map(|files| files.names.len()).sum::<usize>().max(results.unreadable.len());
+        if skipped > 0 {
+            remarks.push(format!("{skipped} files were skipped."));
+        }
+        remarks
+    }
+
+    fn changes(&self) -> Vec<String> {
+        let Some(changes) = &self.record.changes else { return Vec::new() };
+        let mut summary =
+            format!("{} new, {} still open, {} gone", changes.new.len(), changes.open.len(), changes.gone.len());
+        for (findings, fate) in [(&changes.refused, "now refused"), (&changes.inconclusive, "inconclusive")] {
+            if !findings.is_empty() {
+                summary += &format!(", {} {fate}", findings.len());
+            }
+        }
+        let mut lines = vec![format!("Since the earlier run: {summary}.")];
+        for (findings, fate) in
+            [(&changes.gone, "Gone"), (&changes.refused, "Now refused"), (&changes.inconclusive, "Inconclusive")]
+        {
+            lines.extend(findings.iter().map(|(id, finding)| format!("{fate}: {id}, {}.", finding.title)));
+        }
+        lines
+    }
+}

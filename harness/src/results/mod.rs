@@ -1,0 +1,20 @@
+//! What a run has found, and how that is stored. Results add up in any order to the same total, which is what lets
+//! blocks, jobs, shards and resumed runs agree.
+
+mod changes;
+mod histogram;
+mod merge;
+mod progress;
+mod record;
+mod shard;
+mod skipped;
+mod totals;
+
+pub use changes::{Changes, Earlier};
+pub use histogram::Histogram;
+pub use merge::merge;
+pub use progress::Progress;
+pub use record::{Plan, Record, Status, Tested};
+pub use shard::Shard;
+pub use skipped::{Skip, SkipKind, Skipped};
+pub use totals::{Cell, Refusal, Results};

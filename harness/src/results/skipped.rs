@@ -1,0 +1,63 @@
+//! Files that were never put to a compiler, and why.
+
+use hakofuzz_lang::{Incomparable, ParseError, ParseErrorKind};
+use serde::{Deserialize, Serialize};
+
+use crate::input::BadInput;
+
+/// The kinds of file that are skipped.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum SkipKind {
+    /// It cannot be read, or is not Hakorune.
+    Malformed,
+    /// It uses a part of Hakorune that is not modelled.
+    Unsupported,
+    /// It is no program, so there is nothing to judge.
+    NothingToRun,
+}
+
+/// One skipped file.
+#[derive(Debug, Clone)]
+pub struct Skip {
+    pub(super) reason: String,
+    pub(super) files: Skipped,
+}
+
+/// The files that were skipped for one reason.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Skipped {
+    /// The kind of reason.
+    pub kind: SkipKind,
+    /// Their names.
+    pub names: Vec<String>,
+    /// The first of them, with the line where there is one.
+    pub place: String,
+    /// The whole message for the first.
+    pub message: String,
+}
+
+impl Skip {
+    fn new(kind: SkipKind, reason: String, name: &str, place: String, message: String) -> Self {
+        Self { reason, files: Skipped { kind, names: vec![name.to_owned()], place, message } }
+    }
+
+    /// A file that cannot be used.
+    pub fn unusable(name: &str, error: BadInput) -> Self {
+        Self::new(SkipKind::Malformed, "the file cannot be used".to_owned(), name, name.to_owned(), error.0)
+    }
+
+    /// A file whose text `source` is not accepted.
+    pub fn rejected(name: &str, source: &str, error: &ParseError) -> Self {
+        let kind =
+            if error.kind == ParseErrorKind::OutsideSubset { SkipKind::Unsupported } else { SkipKind::Malformed };
+        let line = 1 + source.bytes().take(error.span.start).filter(|&byte| byte == b'\n').count();
+        Self::new(kind, error.reason(), name, format!("{name}:{line}"), error.render(name, source))
+    }
+
+    /// A file without an entry.
+    pub fn nothing_to_run(name: &str) -> Self {
+        let reason = Incomparable::NoEntry.to_string();
+        Self::new(SkipKind::NothingToRun, reason.clone(), name, name.to_owned(), format!("{name}: {reason}"))
+    }
+}

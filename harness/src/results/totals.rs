@@ -1,0 +1,150 @@
+//! The totals and findings of some programs.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+
+use hakofuzz_judge::Observations;
+use hakofuzz_oracles::gate::{Ruling, Side};
+use hakofuzz_triage::{Finding, Findings};
+use serde::{Deserialize, Serialize};
+
+use super::histogram::Histogram;
+use super::skipped::{Skip, SkipKind, Skipped};
+
+/// The programs that a target refused for one reason.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Refusal {
+    /// How many.
+    pub count: u64,
+    /// The shortest.
+    pub example: String,
+}
+
+/// What a gate saw of one program in one configuration.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Cell {
+    /// The position of the program.
+    pub program: usize,
+    /// The position of the engine.
+    pub engine: usize,
+    /// What BASE did.
+    pub base: Side,
+    /// What HEAD did.
+    pub head: Side,
+    /// What that means.
+    pub ruling: Ruling,
+    /// Whether either varied from try to try.
+    pub is_flaky: bool,
+}
+
+/// The totals and findings of some programs.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Results {
+    /// All programs: compared, refused or inconclusive.
+    pub programs: u64,
+    /// Those that agreed or failed.
+    pub compared: u64,
+    /// Those that failed. Each counts in exactly one finding.
+    pub failing: u64,
+    /// Those that were refused, by reason.
+    pub refusals: BTreeMap<String, Refusal>,
+    /// Those that were inconclusive, by reason.
+    pub inconclusive: BTreeMap<String, u64>,
+    /// For each of those reasons, the first program with a name.
+    #[serde(default)]
+    pub inconclusive_examples: BTreeMap<String, String>,
+    /// How many of the inconclusive programs keep the run from being clean. In a gate, BASE may excuse the others.
+    #[serde(default)]
+    pub undecided: u64,
+    /// The files that were not put to a compiler, by reason.
+    #[serde(default)]
+    pub skipped: BTreeMap<String, Skipped>,
+    /// Those of them that are malformed, each as its message.
+    pub unreadable: Vec<String>,
+    /// For programs with names, the sum of a hash of each name and text, which tells one set of them from another.
+    #[serde(default)]
+    pub sources: u32,
+    /// The findings, by id.
+    pub findings: Findings,
+    /// The programs' numbers of statements.
+    pub statements: Histogram,
+    /// Their numbers of executed loop iterations.
+    pub iterations: Histogram,
+    /// How many programs had their features counted.
+    pub sampled: u64,
+    /// How many of those had each feature.
+    pub features: BTreeMap<String, u64>,
+    /// What was measured on the target's artefacts.
+    pub observed: Observations,
+    /// For a gate, each program in each configuration.
+    #[serde(skip)]
+    pub cells: Vec<Cell>,
+}
+
+impl Results {
+    /// How many programs were refused.
+    pub fn refused(&self) -> u64 {
+        self.refusals.values().map(|refusal| refusal.count).sum()
+    }
+
+    /// The findings with their ids, the most frequent first.
+    pub fn ranked(&self) -> Vec<(&str, &Finding)> {
+        let mut ranked: Vec<_> = self.findings.iter().map(|(id, finding)| (id.as_str(), finding)).collect();
+        ranked.sort_by_key(|(_, finding)| std::cmp::Reverse(finding.count));
+        ranked
+    }
+
+    /// Whether a file was skipped that the user may have meant to be judged.
+    pub fn has_bad_input(&self) -> bool {
+        !self.unreadable.is_empty() || self.skipped.values().any(|files| files.kind != SkipKind::NothingToRun)
+    }
+
+    /// Counts a skipped file.
+    pub fn skip(&mut self, Skip { reason, files }: Skip) {
+        if files.kind == SkipKind::Malformed {
+            self.unreadable.push(files.message.clone());
+        }
+        self.add_skipped(reason, files);
+    }
+
+    fn add_skipped(&mut self, reason: String, files: Skipped) {
+        match self.skipped.entry(reason) {
+            Entry::Occupied(known) => known.into_mut().names.extend(files.names),
+            Entry::Vacant(place) => _ = place.insert(files),
+        }
+    }
+
+    /// Counts refused programs.
+    pub fn add_refusal(&mut self, reason: String, refusal: Refusal) {
+        let known =
+            self.refusals.entry(reason).or_insert_with(|| Refusal { count: 0, example: refusal.example.clone() });
+        known.count += refusal.count;
+        if (refusal.example.len(), &refusal.example) < (known.example.len(), &known.example) {
+            known.example = refusal.example;
+        }
+    }
+
+    /// Adds the results of other programs.
+    pub fn add(&mut self, other: Self) {
+        self.programs += other.programs;
+        self.compared += other.compared;
+        self.failing += other.failing;
+        self.sources = self.sources.wrapping_add(other.sources);
+        self.undecided += other.undecided;
+        self.sampled += other.sampled;
+        self.cells.extend(other.cells);
+        self.unreadable.extend(other.unreadable);
+        self.statements.add(other.statements);
+        self.iterations.add(other.iterations);
+        self.observed.add(other.observed);
+        other.refusals.into_iter().for_each(|(reason, refusal)| self.add_refusal(reason, refusal));
+        other.findings.into_iter().for_each(|(id, finding)| finding.add_to(&mut self.findings, id));
+        other.skipped.into_iter().for_each(|(reason, files)| self.add_skipped(reason, files));
+        for (reason, name) in other.inconclusive_examples {
+            self.inconclusive_examples.entry(reason).or_insert(name);
+        }
+        for (totals, counts) in [(&mut self.inconclusive, other.inconclusive), (&mut self.features, other.features)] {
+            counts.into_iter().for_each(|(name, count)| *totals.entry(name).or_default() += count);
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! Program text and compiler output, made safe to show.
+
+/// Whether a character can steer a terminal, reorder a line or break an XML file.
+fn is_hidden(c: char) -> bool {
+    let is_bidirectional = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    (c.is_control() && c != '\n' && c != '\t') || is_bidirectional || matches!(c, '\u{fffe}' | '\u{ffff}')
+}
+
+/// A text with its control characters written out.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        if is_hidden(c) { shown.extend(c.escape_default()) } else { shown.push(c) }
+    }
+    shown
+}
+
+/// The same for a terminal or a CI log, where a line that starts with `::`, or holds `##[`, is a command.
+pub fn for_log(text: &str) -> String {
+    let text = printable(text).replace("##[", "##\\[");
+    let lines = text.split_inclusive('\n');
+    lines
+        .map(|line| if line.trim_start().starts_with("::") { line.replacen("::", ":\\:", 1) } else { line.to_owned() })
+        .collect()
+}
+
+/// JSON with the same meaning, in which no string can be taken for a command or steer a terminal.
+pub fn json_for_log(json: &str) -> String {
+    let mut shown = String::with_capacity(json.len());
+    for c in json.replace("##[", "##\\u005b").chars() {
+        if is_hidden(c) { shown += &format!("\\u{:04x}", u32::from(c)) } else { shown.push(c) }
+    }
+    shown
+}
+
+/// A few names, and how many more there are.
+pub fn some_of(names: &[impl AsRef<str>]) -> String {
+    const SHOWN: usize = 20;
+    let shown: Vec<_> = names.iter().take(SHOWN).map(AsRef::as_ref).collect();
+    match names.len().saturating_sub(SHOWN) {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}

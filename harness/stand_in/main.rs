@@ -1,0 +1,74 @@
+//! A stand-in for Hakorune, so that everything which needs a binary is tested without one.
+//!
+//! `stand-in [OPTIONS] -- ARGS` takes Hakorune's own ARGS and variables, compiles with a built-in lowering, and runs
+//! the MIR in our interpreter. The OPTIONS say how it goes wrong.
+
+mod compiler;
+mod misbehaviour;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use compiler::Compiler;
+use misbehaviour::{Act, Misbehaviour};
+
+#[derive(Parser)]
+struct Options {
+    #[command(flatten)]
+    compiler: Compiler,
+    #[command(flatten)]
+    misbehaviour: Misbehaviour,
+    #[arg(last = true)]
+    args: Vec<String>,
+}
+
+/// The part of Hakorune's command line that hakofuzz uses.
+#[derive(Parser)]
+#[command(no_binary_name = true)]
+struct Request {
+    file: Option<PathBuf>,
+    #[arg(long)]
+    no_optimize: bool,
+    #[arg(long)]
+    emit_mir_json: Option<PathBuf>,
+    #[arg(long)]
+    emit_mir_json_minimal: Option<PathBuf>,
+    #[arg(long)]
+    mir_json_file: Option<PathBuf>,
+}
+
+fn fail(message: impl std::fmt::Display) -> ExitCode {
+    eprintln!("{message}");
+    ExitCode::FAILURE
+}
+
+fn main() -> anyhow::Result<ExitCode> {
+    let Options { compiler, misbehaviour, args } = Options::parse();
+    let request = Request::parse_from(args);
+    if request.emit_mir_json_minimal.is_some() && compiler.old {
+        return Ok(ExitCode::from(2));
+    }
+    if let Some(path) = &request.mir_json_file {
+        return Ok(compiler.run(&hakofuzz::ir::json::read_mir(&std::fs::read_to_string(path)?)?));
+    }
+    let source = std::fs::read_to_string(request.file.unwrap_or_default())?;
+    let Ok(program) = hakofuzz::lang::parse(&source) else { return Ok(fail("Parse error in program.hako")) };
+    let out = request.emit_mir_json.as_ref().or(request.emit_mir_json_minimal.as_ref());
+    let act = misbehaviour.act_for(&source, out.is_some())?;
+    if let Some(exit) = act.and_then(|act| act.before_compiling(&program, &misbehaviour)) {
+        return Ok(exit);
+    }
+    let mut mir = compiler.compile(&program, !request.no_optimize)?;
+    if let Some(act) = act {
+        act.corrupt(&mut mir, &program, &misbehaviour);
+    }
+    let Some(out) = out else { return Ok(compiler.run(&mir)) };
+    if let (Some(_), Some(defect)) = (&request.emit_mir_json, hakofuzz::oracles::ssa::check(&mir).first()) {
+        return Ok(fail(format_args!("[emit-mir/direct-verify] route=mir detail={}", defect.rule)));
+    }
+    let json = hakofuzz::ir::json::write_mir(&mir);
+    std::fs::write(out, if act == Some(Act::MalformedMir) { &json[..json.len() / 2] } else { &json })?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,101 @@
+//! Blame and batching, on a stand-in that writes MIR.
+
+use crate::{CORPUS, DATA, Folder};
+
+#[test]
+fn each_stage_gets_its_own_blame() {
+    let folder = Folder::new();
+    folder.program("minus.hako", "local a = 7 print(a - 2)");
+    let (looping, swap) = (format!("'{CORPUS}/shape_break.hako'"), format!("'{CORPUS}/swap.hako'"));
+    let table = [
+        ("--fault step-applied-twice", &*looping, "lowering", "output", "./head reports"),
+        ("--fault step-applied-twice --hidden", &looping, "lowering", "output", "--no-optimize reports"),
+        ("--act latent", "minus.hako", "lowering", "ssa", "--no-optimize --verify"),
+        ("--act latent --old", "minus.hako", "lowering", "ssa", "verifier rejects"),
+        ("--act internal-error", "minus.hako", "lowering", "panic", "[freeze:contract][ssa/undefined]"),
+        ("--act abort --only mir", "minus.hako", "lowering", "panic", "--emit-mir-json-minimal"),
+        ("--bad-optimizer", "minus.hako", "optimizer", "output", "Optimising changes the output"),
+        ("--sequential-phis", &swap, "vm", "output", "PHIs are assigned in turn"),
+        ("--act wrong --only run", "minus.hako", "vm", "output", "The VM runs right MIR wrongly"),
+        ("--act abort --only run --bad-optimizer", "minus.hako", "vm", "panic", "killed by signal 6"),
+        ("--act malformed-mir --bad-optimizer", "minus.hako", "unknown", "output", "malformed"),
+    ];
+    for (options, file, blame, oracle, text) in table {
+        folder.compiler("head", options);
+        let finding = folder.run(&format!("check {file} --hakorune ./head --json")).exits(1).says(text).finding();
+        assert!(
+            finding["blame"] == blame && finding["oracle"] == oracle && finding["flaky"] == false,
+            "{options}: {finding}"
+        );
+        assert!(finding["statements"].as_u64() <= Some(9), "{options}: {finding}");
+    }
+}
+
+#[test]
+fn a_faithful_compiler_is_clean_in_every_mode() {
+    let folder = Folder::new();
+    folder.compiler("head", "");
+    let modes =
+        "--mode default --mode no-optimize --mode strict --mode planner-required --mode fast-vm --mode json-round-trip";
+    assert_eq!(
+        folder.run(&format!("run --programs 100 --hakorune ./head {modes} --json")).exits(0).json()["compared"],
+        100
+    );
+    for target in ["", "--hakorune ./head"] {
+        assert_eq!(folder.run(&format!("check '{DATA}/by-cause' {target} --json")).exits(0).json()["compared"], 99);
+    }
+}
+
+#[test]
+fn a_title_says_only_what_the_evidence_shows() {
+    let folder = Folder::new();
+    folder.script("head", r#"grep -q 'loop(!' "$1" && echo 7; right "$1""#);
+    folder.program("p.hako", "local i = 0 loop(!(i >= 2)) { i = i + 1 } print(i)");
+    assert_eq!(
+        folder.run("check p.hako --hakorune ./head --json").exits(1).finding()["title"],
+        "Wrong output, with `!` (route generic_loop)"
+    );
+}
+
+#[test]
+fn a_batch_gives_each_program_the_verdict_that_it_has_alone() {
+    let folder = Folder::new();
+    let totals = |args: &str| {
+        let ran = folder.run(&format!("{args} --no-reduce --json -v"));
+        let report = ran.json();
+        (
+            ["compared", "refused", "failing"].map(|key| report[key].as_u64().unwrap()),
+            ran.err.matches("program.hako").count(),
+        )
+    };
+    let run = "run --seed 5 --programs 16 --hakorune ./head";
+    folder.run("gen --seed 5 --programs 16 --profile hakorune --out programs").exits(0);
+    for act in ["wrong", "refuse", "internal-error", "unknown-error", "abort"] {
+        folder.compiler("head", &format!("--act {act} --on %"));
+        let (batched, alone) = (totals(run).0, totals("check programs --hakorune ./head").0);
+        assert!(batched == alone && batched[1] + batched[2] > 0, "{act}: {batched:?}, {alone:?}");
+    }
+    folder.compiler("head", "");
+    let (_, processes) = totals(run);
+    assert!(processes <= 10, "{processes}");
+}
+
+#[test]
+fn a_program_that_fails_only_in_a_batch_is_a_finding_with_the_batch_as_its_reproducer() {
+    for act in ["wrong", "abort"] {
+        let folder = Folder::new();
+        folder.compiler("head", &format!("--act {act} --on run_of1"));
+        let finding = folder.run("run --programs 16 --hakorune ./head --json").exits(1).finding();
+        assert!(finding["flaky"] == false && finding["source"].as_str().unwrap().contains("run_of1"), "{finding}");
+        folder.run(&format!("check {} --hakorune ./head --no-reduce", finding["reproducer"])).exits(1);
+    }
+}
+
+#[test]
+fn a_title_names_no_construct_that_the_program_lacks() {
+    let folder = Folder::new();
+    folder.compiler("head", "--act wrong --on 'loop(!'");
+    folder.program("p.hako", "local i = 0 loop(!(i >= 2)) { i = i + 1 } print(i)");
+    let finding = folder.run("check p.hako --hakorune ./head --json").exits(1).finding();
+    assert_eq!(finding["title"], "Wrong output, with `!` (route generic_loop)");
+}

@@ -1,0 +1,151 @@
+//! One worker's judge of one engine.
+
+use std::time::{Duration, Instant};
+
+use hakofuzz_engines::{Capabilities, Engine, Halt, Route, Session, Stage, Unit};
+use hakofuzz_ir::mir::PhiOrder;
+use hakofuzz_lang::Case;
+use hakofuzz_oracles::Violation;
+use hakofuzz_oracles::blame::{Blame, Health};
+use hakofuzz_oracles::output;
+
+use crate::in_process::InProcess;
+use crate::inspection::{Inspection, expected, interpret};
+use crate::{Depth, Failure, Judgement, Observations, Verdict, Visibility, pipeline};
+
+/// How long a program that passes is tried again.
+const TIME_TO_PROVOKE: Duration = Duration::from_secs(20);
+
+/// Judges programs on one engine. An error means that the work cannot go on; a wrong program is a [`Verdict`].
+pub struct Judge<'e> {
+    engine: &'e dyn Engine,
+    capabilities: Capabilities,
+    session: Box<dyn Session + 'e>,
+    in_process: InProcess,
+}
+
+impl<'e> Judge<'e> {
+    /// Opens a session of the engine.
+    pub fn new(engine: &'e dyn Engine) -> Result<Self, Halt> {
+        Ok(Self {
+            engine,
+            capabilities: engine.capabilities(),
+            session: engine.session()?,
+            in_process: InProcess::default(),
+        })
+    }
+
+    /// The engine.
+    pub fn engine(&self) -> &'e dyn Engine {
+        self.engine
+    }
+
+    /// Judges several programs as fast as it can. They may share processes.
+    pub fn screen(&mut self, cases: &[(&Case, Depth)], seen: &mut Observations) -> Result<Vec<Judgement>, Halt> {
+        if self.capabilities.batches && cases.iter().all(|(case, _)| case.incomparable().is_none()) {
+            let units: Vec<_> = cases.iter().map(|(case, _)| Unit::shareable(case)).collect();
+            return pipeline::judge_all(&mut *self.session, self.capabilities, cases, &units, seen);
+        }
+        cases.iter().map(|&(case, depth)| self.observe(case, depth, seen)).collect()
+    }
+
+    /// Judges one program alone, and measures its artefacts.
+    pub fn observe(&mut self, case: &Case, depth: Depth, seen: &mut Observations) -> Result<Judgement, Halt> {
+        if let Some(reason) = case.incomparable() {
+            return Ok(Verdict::Inconclusive(reason.into()).into());
+        }
+        let Self { session, capabilities, in_process, .. } = self;
+        if !capabilities.is_external() {
+            return Ok(in_process.judge(&mut **session, capabilities.is_deterministic, case, depth, seen)?.into());
+        }
+        Ok(pipeline::judge_all(&mut **session, *capabilities, &[(case, depth)], &[Unit::alone(case)], seen)?.remove(0))
+    }
+
+    /// Judges one program alone.
+    pub fn judge(&mut self, case: &Case, depth: Depth) -> Result<Judgement, Halt> {
+        self.observe(case, depth, &mut Observations::default())
+    }
+
+    /// The verdict of every oracle on one program.
+    pub fn examine(&mut self, case: &Case) -> Result<Verdict, Halt> {
+        Ok(self.judge(case, Depth::Full)?.verdict)
+    }
+
+    /// The same, tried again while it passes: up to `tries` times in all, and for a while at most.
+    pub fn provoke(&mut self, case: &Case, tries: usize) -> Result<Judgement, Halt> {
+        let start = Instant::now();
+        let mut judgement = self.judge(case, Depth::Full)?;
+        let tries = if self.capabilities.is_deterministic { 1 } else { tries };
+        for _ in 1..tries {
+            let is_right = matches!(judgement.verdict, Verdict::Agreed { .. });
+            if !is_right || start.elapsed() > TIME_TO_PROVOKE {
+                break;
+            }
+            judgement = self.judge(case, Depth::Full)?;
+        }
+        Ok(judgement)
+    }
+
+    /// Judges a program to a depth, and counts a refusal as a failure if `like` is one.
+    pub fn judge_like(&mut self, case: &Case, depth: Depth, like: &Failure) -> Result<Verdict, Halt> {
+        Ok(match (self.judge(case, depth)?.verdict, &like.lead) {
+            (Verdict::Refused(reason), Violation::NewlyRefused(_)) => Failure::newly_refused(reason).into(),
+            (verdict, _) => verdict,
+        })
+    }
+
+    /// Judges a program only as far as is needed to see whether it fails `like` another. Where one stage's MIR
+    /// shows that, nothing is run, so the answer is likely and not sure.
+    pub fn retest(&mut self, case: &Case, like: &Failure) -> Result<Verdict, Halt> {
+        let Capabilities { stages, shows_invalid_mir, .. } = self.capabilities;
+        if !(self.capabilities.is_external() && shows_invalid_mir && like.shows_in_mir()) {
+            let depth = if self.capabilities.is_external() && like.visibility == Visibility::InRun {
+                Depth::Quick
+            } else {
+                Depth::Full
+            };
+            return self.judge_like(case, depth, like);
+        }
+        let stage = if like.blame == Blame::Vm && stages.contains(Stage::Optimised) {
+            Stage::Optimised
+        } else {
+            Stage::Lowered
+        };
+        let unit = [Unit::alone(case)];
+        let seen =
+            pipeline::ask(&mut *self.session, stage, &unit, |reply| Inspection::of(case, reply.outcome))?.remove(0);
+        Ok(foresee(case, seen, like))
+    }
+
+    /// The route of each outermost loop of a program, in order, as far as the engine tells.
+    pub fn routes(&mut self, case: &Case) -> Result<Vec<Route>, Halt> {
+        self.session.routes(&Unit::alone(case))
+    }
+
+    /// The rules of the compiler's planner that a program meets, as far as the engine tells.
+    pub fn planner_rules(&mut self, case: &Case) -> Result<Vec<String>, Halt> {
+        self.session.planner_rules(&Unit::alone(case))
+    }
+}
+
+/// The verdict that one stage's MIR suggests, for a program that may fail `like` another.
+fn foresee(case: &Case, seen: Inspection, like: &Failure) -> Verdict {
+    let agreed = Verdict::Agreed { shape: None };
+    match (seen.health, &seen.mir) {
+        (Health::Unknown, _) => seen.doubt.map_or(agreed, Verdict::Inconclusive),
+        (Health::Right | Health::Latent, Some(mir)) if like.blame == Blame::Vm => {
+            let run = interpret(case, mir, PhiOrder::Sequential);
+            let Some(difference) = output::compare(&expected(case), &run).difference() else { return agreed };
+            let failure = Failure::new(Blame::Vm, Visibility::InRun, difference.into());
+            Failure { wrong: Some(run), phi_order: PhiOrder::Sequential, ..failure }.into()
+        }
+        (health, _) => {
+            let visibility = match (health, like.visibility) {
+                (Health::Wrong, Visibility::InRun | Visibility::InIr) => Visibility::InRun,
+                (Health::Wrong, hidden) => hidden,
+                _ => Visibility::InIr,
+            };
+            seen.into_failure(Blame::Lowering, visibility).map_or(agreed, Verdict::from)
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! The compiler under test with the BASE that a gate compares it with, and how often each is tried.
+//!
+//! A compiler's output can vary from run to run. So a ruling that rests on a failure is believed only once that
+//! failure has repeated, and compilers that do not repeat themselves are compared on many tries.
+
+use hakofuzz_engines::{Engine, Halt};
+use hakofuzz_lang::Case;
+use hakofuzz_oracles::DoubtKind;
+use hakofuzz_oracles::gate::{self, MirCheck, Ruling, Side, Standing, Waivers};
+
+use crate::{Depth, Failure, Judge, Judgement};
+
+/// How many more times a failure of BASE must show before it excuses HEAD, and a doubt before it stands.
+const REPEATS_TO_EXCUSE: usize = 2;
+/// How many more times both sides must do the same before the gate is red.
+const REPEATS_FOR_RED: usize = 5;
+/// How often each side is tried once either has varied.
+const TRIES: usize = 40;
+
+/// The gate's ruling on one program in one configuration.
+#[derive(Debug, Clone)]
+pub struct Comparison {
+    /// The ruling.
+    pub ruling: Ruling,
+    /// What BASE did.
+    pub base: Side,
+    /// What HEAD did.
+    pub head: Judgement,
+    /// Whether either side varied from try to try.
+    pub is_flaky: bool,
+}
+
+/// One configuration under test.
+pub struct Subject<'e> {
+    /// The compiler under test.
+    pub head: Judge<'e>,
+    /// The binary to compare with, if there is one.
+    pub base: Option<Judge<'e>>,
+    /// What the gate lets pass.
+    pub waivers: Waivers,
+}
+
+impl<'e> Subject<'e> {
+    /// An engine that is compared with nothing but the reference.
+    pub fn new(engine: &'e dyn Engine) -> Result<Self, Halt> {
+        Ok(Self { head: Judge::new(engine)?, base: None, waivers: Waivers::default() })
+    }
+
+    /// Rules on a program, given a first answer of each side. Without a binary for BASE, its answer is final.
+    pub fn compare(&mut self, case: &Case, base: Side, head: Judgement) -> Result<Comparison, Halt> {
+        let now = head.side();
+        let ruling = gate::rule(&base, &now, self.waivers);
+        // The judge has given these more time already, and each further try would take as long.
+        let was_slow =
+            head.doubt().is_some_and(|doubt| doubt.kind() == DoubtKind::Time) || base.standing == Err(DoubtKind::Time);
+        let is_beyond_doubt = ruling.is_green() && now.standing == Ok(Standing::Right) && now.mir != MirCheck::Missed;
+        let is_settled = is_beyond_doubt || was_slow || self.head.engine().capabilities().is_deterministic;
+        if is_settled || self.repeats(case, ruling, &base, &now)? {
+            return Ok(Comparison { ruling, base, head, is_flaky: false });
+        }
+
+        let (mut bases, mut heads) = (vec![base], vec![head]);
+        for _ in 1..TRIES {
+            heads.push(self.head.judge(case, Depth::Full)?);
+            bases.push(match &mut self.base {
+                Some(judge) => judge.judge(case, Depth::Full)?.side(),
+                None => bases[0].clone(),
+            });
+        }
+        let sides: Vec<_> = heads.iter().map(Judgement::side).collect();
+        let (ruling, base_at, head_at) = gate::rule_on_tries(&bases, &sides, self.waivers);
+        Ok(Comparison { ruling, base: bases.swap_remove(base_at), head: heads.swap_remove(head_at), is_flaky: true })
+    }
+
+    /// Whether what a ruling rests on happens again.
+    fn repeats(&mut self, case: &Case, ruling: Ruling, base: &Side, head: &Side) -> Result<bool, Halt> {
+        let rests_on_mir = |side: &Side| side.standing == Ok(Standing::Latent) || side.mir == MirCheck::Missed;
+        let is_visible = matches!(head.standing, Ok(Standing::Refused | Standing::Wrong | Standing::Broke));
+        let by_run = (ruling == Ruling::Red && is_visible) || !(rests_on_mir(base) || rests_on_mir(head));
+        let does_as = |judge: &mut Judge, first: &Side| -> Result<bool, Halt> {
+            let again = judge.judge(case, if by_run { Depth::Run } else { Depth::Full })?.side();
+            let runs_right = first.standing == Ok(Standing::Latent) && again.standing == Ok(Standing::Right);
+            Ok(if by_run {
+                again.standing == first.standing || runs_right
+            } else {
+                (again.standing, again.mir) == (first.standing, first.mir)
+            })
+        };
+        for _ in 0..if ruling == Ruling::Red { REPEATS_FOR_RED } else { REPEATS_TO_EXCUSE } {
+            if let Some(judge) = &mut self.base
+                && !does_as(judge, base)?
+            {
+                return Ok(false);
+            }
+            if !ruling.is_green() && !does_as(&mut self.head, head)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Whether it is a regression that HEAD fails a program as `failure` says. Without a BASE, any failure counts.
+    pub fn is_regression(&mut self, case: &Case, failure: &Failure) -> Result<bool, Halt> {
+        let Some(judge) = &mut self.base else { return Ok(true) };
+        let base = judge.judge(case, Depth::to_see(failure))?.side();
+        let head = Side { standing: Ok(failure.standing()), mir: MirCheck::NotAsked, outcome: String::new() };
+        Ok(gate::rule(&base, &head, self.waivers) == Ruling::Red)
+    }
+}

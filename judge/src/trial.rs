@@ -1,0 +1,225 @@
+//! One program on its way through the stages of an external compiler, and the verdict that follows from them.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use hakofuzz_engines::{Breakage, Ending, ErrorKind, Obstacle, Outcome, Run, Stage};
+use hakofuzz_ir::Unmodelled;
+use hakofuzz_ir::mir::{Module, PhiOrder};
+use hakofuzz_lang::Case;
+use hakofuzz_oracles::blame::{Blame, Health, first_wrong_stage};
+use hakofuzz_oracles::output::{self, Agreement, Difference};
+use hakofuzz_oracles::{Doubt, Oracle, Violation};
+
+use crate::inspection::{Inspection, expected, interpret};
+use crate::{Depth, Failure, Judgement, Verdict, Visibility};
+
+/// So few calls at once fit the stack of any faithful VM, in any build.
+const SAFE_DEPTH: usize = 8;
+
+/// What the compiler's own run says.
+#[derive(Debug)]
+pub(crate) enum RunResult {
+    Right(Run<'static>),
+    Wrong(Run<'static>, Violation),
+    /// It was cut short. The MIR may still show why.
+    Obstructed(Obstacle),
+    /// Nothing more can be learnt.
+    Settled(Verdict),
+}
+
+impl RunResult {
+    pub fn of(case: &Case, outcome: Outcome) -> Self {
+        let run = match outcome {
+            Outcome::Ran(run) => run.into_owned(),
+            Outcome::Broke(breakage) => Run::silent(Ending::Broke(breakage)),
+            Outcome::Unable(Obstacle::OutOfStack) if case.usage.depth <= SAFE_DEPTH => {
+                Run::silent(Ending::Broke(Breakage::StackOverflow))
+            }
+            Outcome::Unable(obstacle) => return Self::Obstructed(obstacle),
+            Outcome::Refused(reason) => return Self::Settled(Verdict::Refused(reason)),
+            _ => unreachable!("an engine answers for the stage that it is asked for"),
+        };
+        match (output::compare(&expected(case), &run), &run.ending) {
+            (Agreement::Same, _) => Self::Right(run),
+            (Agreement::Differs(difference), _) => Self::Wrong(run, difference.into()),
+            (Agreement::Unclear, Ending::Complained { message, .. }) if run.output.is_empty() => {
+                Self::Settled(Verdict::Refused(message.clone()))
+            }
+            (Agreement::Unclear, ending) => {
+                Self::Settled(Verdict::Inconclusive(Doubt::UnclearEnding(ending.to_string())))
+            }
+        }
+    }
+
+    fn error_kind(&self) -> Option<ErrorKind> {
+        match self {
+            Self::Wrong(_, Violation::Output(Difference::VmError(error))) => Some(error.kind),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Trial<'a> {
+    pub case: &'a Case,
+    depth: Depth,
+    run: RunResult,
+    batch: Option<Arc<str>>,
+    /// The stages so far, in order. Only the last can be wrong or unknown.
+    stages: Vec<(Stage, Inspection)>,
+    /// The run without the optimiser, if that is wrong where the plain run is right.
+    unoptimised: Option<Run<'static>>,
+}
+
+impl<'a> Trial<'a> {
+    pub fn new(case: &'a Case, depth: Depth, run: RunResult, batch: Option<Arc<str>>) -> Self {
+        Self { case, depth, run, batch, stages: Vec::new(), unoptimised: None }
+    }
+
+    /// Whether the MIR of the next stage is needed.
+    pub fn wants_mir(&self) -> bool {
+        let is_open = self.stages.iter().all(|(_, seen)| matches!(seen.health, Health::Right | Health::Latent));
+        is_open
+            && match self.run {
+                RunResult::Right(_) => self.depth == Depth::Full,
+                RunResult::Wrong(..) => self.depth != Depth::Run,
+                RunResult::Obstructed(_) => true,
+                RunResult::Settled(_) => false,
+            }
+    }
+
+    /// Takes in a stage, set right by what only the compiler's own run can tell.
+    pub fn add(&mut self, stage: Stage, mut seen: Inspection) {
+        let lacks_a_function = matches!(seen.doubt, Some(Doubt::UnknownOp(Unmodelled::MissingFunction(_))));
+        let runs_wrongly = seen.violations.first().is_some_and(|lead| lead.oracle() == Oracle::Output);
+        match (&self.run, self.run.error_kind()) {
+            (RunResult::Wrong(_, symptom), Some(ErrorKind::MissingFunction)) if lacks_a_function => {
+                seen = Inspection::wrong(symptom.clone());
+            }
+            (RunResult::Wrong(_, symptom), Some(ErrorKind::LogicOnIntegers)) if seen.health != Health::Wrong => {
+                seen = Inspection { mir: seen.mir, ..Inspection::wrong(symptom.clone()) };
+            }
+            // No MIR, however wrong, excuses a VM that dies. Endless recursion is the exception.
+            (RunResult::Wrong(_, Violation::Broke(breakage)), _)
+                if seen.wrong.is_some() && *breakage != Breakage::StackOverflow =>
+            {
+                seen.health = Health::Latent;
+            }
+            _ if stage == Stage::Optimised && runs_wrongly && self.case.end.is_err() => {
+                self.run = RunResult::Settled(Verdict::Inconclusive(Doubt::RemovedTrap));
+            }
+            _ => {}
+        }
+        self.stages.push((stage, seen));
+    }
+
+    /// Whether the run is right although the unoptimised MIR is wrong, so that the optimiser may be hiding that.
+    pub fn may_be_hidden(&self) -> bool {
+        matches!((&self.run, &self.stages[..]), (RunResult::Right(_), [(Stage::Lowered, seen)]) if seen.health == Health::Wrong)
+    }
+
+    pub fn add_unoptimised(&mut self, result: RunResult) {
+        if let RunResult::Wrong(run, _) = result {
+            self.unoptimised = Some(run);
+        }
+    }
+
+    pub fn conclude(mut self) -> Judgement {
+        self.discount_what_no_run_shows();
+        let run_health = match self.run {
+            RunResult::Right(_) => Health::Right,
+            RunResult::Wrong(..) => Health::Wrong,
+            RunResult::Obstructed(_) => Health::Unknown,
+            RunResult::Settled(verdict) => return verdict.into(),
+        };
+        let mut healths: Vec<_> = self.stages.iter().map(|(stage, seen)| (*stage, seen.health)).collect();
+        healths.push((Stage::Run, run_health));
+        let mir = self.stages.last().map(|(_, seen)| seen.doubt.clone().map_or(Ok(()), Err));
+        let batch = self.batch.take();
+        let mut verdict = match first_wrong_stage(&healths) {
+            Some((Stage::Run, blame)) => self.run_at_fault(blame),
+            Some((stage, blame)) => self.mir_at_fault(stage, blame),
+            None => match self.run {
+                RunResult::Obstructed(obstacle) => Verdict::Inconclusive(obstacle.into()),
+                _ => Verdict::Agreed { shape: self.stages.last().and_then(|(_, seen)| seen.mir.as_ref()).map(shape) },
+            },
+        };
+        if let Verdict::Failed(failure) = &mut verdict {
+            failure.batch = batch;
+        }
+        Judgement { verdict, mir }
+    }
+
+    /// MIR that is wrong in our interpreter alone proves nothing, beyond the static rules that it breaks.
+    fn discount_what_no_run_shows(&mut self) {
+        let (RunResult::Right(_), None, Some((_, seen))) = (&self.run, &self.unoptimised, self.stages.last_mut())
+        else {
+            return;
+        };
+        if seen.health == Health::Wrong {
+            seen.violations.retain(|violation| violation.oracle() != Oracle::Output);
+            (seen.health, seen.wrong) = (Health::Latent, None);
+            if seen.violations.is_empty() {
+                *seen = Inspection::unknown(Doubt::MirDisagrees);
+            }
+        }
+    }
+
+    fn run_at_fault(mut self, blame: Blame) -> Verdict {
+        let RunResult::Wrong(run, symptom) = self.run else { unreachable!("the run is the wrong stage") };
+        let mir = self.stages.pop().and_then(|(_, seen)| seen.mir);
+        let is_sequential = blame == Blame::Vm
+            && mir.as_ref().is_some_and(|mir| {
+                let in_turn = interpret(self.case, mir, PhiOrder::Sequential);
+                output::compare(&output::seen_from_outside(in_turn, self.case.usage.returned), &run) == Agreement::Same
+            });
+        let phi_order = if is_sequential { PhiOrder::Sequential } else { PhiOrder::Parallel };
+        let failure = Failure::new(blame, Visibility::InRun, symptom);
+        Failure { wrong: Some(run.clone()), shown: Some(run), mir, phi_order, ..failure }.into()
+    }
+
+    fn mir_at_fault(self, stage: Stage, blame: Blame) -> Verdict {
+        let (_, seen) = self.stages.into_iter().find(|(seen, _)| *seen == stage).expect("the stage was inspected");
+        let mut failure = seen.into_failure(blame, Visibility::InRun).expect("a faulty stage has a violation");
+        match (self.run, self.unoptimised) {
+            (RunResult::Wrong(run, symptom), _) => {
+                failure.others.retain(|violation| violation.oracle() != Oracle::Output);
+                if symptom.to_string() != failure.lead.to_string() {
+                    failure.others.push(symptom);
+                }
+                failure.wrong.get_or_insert_with(|| run.clone());
+                failure.shown = Some(run);
+            }
+            (RunResult::Right(_), Some(unoptimised)) => {
+                failure.visibility = Visibility::WithoutOptimiser;
+                failure.wrong.get_or_insert_with(|| unoptimised.clone());
+                failure.shown = Some(unoptimised);
+            }
+            (RunResult::Right(run), None) => (failure.visibility, failure.shown) = (Visibility::InIr, Some(run)),
+            // A run that was cut short counts only if the MIR shows that it could never have ended well.
+            (RunResult::Obstructed(obstacle), _) => match (&failure.lead, &failure.wrong) {
+                (Violation::Broke(breakage), _) => {
+                    failure.shown = Some(Run::silent(Ending::Broke(breakage.clone())));
+                    failure.wrong.clone_from(&failure.shown);
+                }
+                (_, Some(Run { ending: Ending::Endless, .. })) => failure.shown.clone_from(&failure.wrong),
+                _ => return Verdict::Inconclusive(obstacle.into()),
+            },
+            (RunResult::Settled(verdict), _) => return verdict,
+        }
+        failure.into()
+    }
+}
+
+/// A number for the control flow of a module, and for where it has PHIs.
+fn shape(mir: &Module) -> u64 {
+    let mut hasher = xxhash_rust::xxh3::Xxh3::new();
+    for function in mir.functions.iter() {
+        function.block_ids().for_each(|block| function.successors(block).hash(&mut hasher));
+        let mut merges: Vec<_> = function.phis().map(|(block, ..)| block).collect();
+        merges.dedup();
+        merges.hash(&mut hasher);
+    }
+    hasher.finish()
+}

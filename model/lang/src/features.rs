@@ -1,0 +1,269 @@
+//! The constructs that a program uses. They steer generation, describe a run, and tell findings apart.
+
+use enumset::{EnumSet, EnumSetType};
+use hakofuzz_core::{BinOp, Builtin, UnOp, Value};
+use rustc_hash::FxHashMap;
+use strum::VariantArray;
+
+use crate::{BlockId, CallForm, Expr, ExprId, IfForm, Invocation, Logic, LoopForm, Program, Stmt, VarId};
+
+/// A construct, named as reports show it.
+#[derive(Debug, Hash, EnumSetType, strum::IntoStaticStr, VariantArray)]
+#[allow(missing_docs, reason = "each variant's text is its description")]
+pub enum Feature {
+    #[strum(serialize = "a loop")]
+    Loop,
+    #[strum(serialize = "`loop(true)`")]
+    LoopTrue,
+    #[strum(serialize = "a nested loop")]
+    NestedLoop,
+    #[strum(serialize = "consecutive loops")]
+    ConsecutiveLoops,
+    #[strum(serialize = "a loop inside an `if`")]
+    LoopInIf,
+    #[strum(serialize = "`&&` or `||` in a loop condition")]
+    CompoundLoopCondition,
+    #[strum(serialize = "`break`")]
+    Break,
+    #[strum(serialize = "`continue`")]
+    Continue,
+    #[strum(serialize = "`return` in a loop")]
+    ReturnInLoop,
+    #[strum(serialize = "a statement before `break` or `continue`")]
+    ExitPrelude,
+    #[strum(serialize = "code after an exit")]
+    DeadCode,
+    #[strum(serialize = "`if`")]
+    If,
+    #[strum(serialize = "`else`")]
+    Else,
+    #[strum(serialize = "`else if`")]
+    ElseIf,
+    #[strum(serialize = "a nested `if`")]
+    NestedIf,
+    #[strum(serialize = "`guard`")]
+    Guard,
+    #[strum(serialize = "`while`")]
+    While,
+    #[strum(serialize = "`loop` without parentheses")]
+    BareLoop,
+    #[strum(serialize = "a bare block")]
+    BareBlock,
+    #[strum(serialize = "a body-local")]
+    BodyLocal,
+    #[strum(serialize = "shadowing")]
+    Shadowing,
+    #[strum(serialize = "a plain copy")]
+    Copy,
+    #[strum(serialize = "compound assignment")]
+    Compound,
+    #[strum(serialize = "grouped assignment")]
+    GroupedAssignment,
+    #[strum(serialize = "`print` in a loop")]
+    PrintInLoop,
+    #[strum(serialize = "`!`")]
+    Not,
+    #[strum(serialize = "`&&`")]
+    And,
+    #[strum(serialize = "`||`")]
+    Or,
+    #[strum(serialize = "`&&` or `||` as a value")]
+    LogicValue,
+    #[strum(serialize = "`?:`")]
+    Ternary,
+    #[strum(serialize = "`and`, `or` and `not`")]
+    Words,
+    #[strum(serialize = "a condition that is not a comparison")]
+    Truthiness,
+    #[strum(serialize = "a call")]
+    Call,
+    #[strum(serialize = "a call in a condition")]
+    CallInCondition,
+    #[strum(serialize = "a call that names no box")]
+    BareCall,
+    #[strum(serialize = "`!` as a value")]
+    NotValue,
+    #[strum(serialize = "strings")]
+    Strings,
+    #[strum(serialize = "`substring`")]
+    Substring,
+    #[strum(serialize = "a string search")]
+    Search,
+    #[strum(serialize = "`length`")]
+    Length,
+    #[strum(serialize = "arrays")]
+    Arrays,
+    #[strum(serialize = "booleans")]
+    Bools,
+    #[strum(serialize = "`null`")]
+    Null,
+    #[strum(serialize = "`/` or `%`")]
+    Division,
+    #[strum(serialize = "negation")]
+    Negation,
+    #[strum(serialize = "bit operators")]
+    Bits,
+}
+
+/// A set of [`Feature`]s.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Features(EnumSet<Feature>);
+
+impl Features {
+    /// The features of a program.
+    pub fn of(program: &Program) -> Self {
+        let mut scan = Scan { program, found: Self::default(), names: FxHashMap::default(), declared: Vec::new() };
+        for (id, method) in program.methods.iter() {
+            program[method.params].iter().for_each(|&param| scan.declare(param));
+            // An entry that only hands over to another method is packaging, and not a call of the program's own.
+            if program.entry != Some(id) || Invocation::packaged_in(program).is_none() {
+                scan.block(method.body, Within::default());
+            }
+            scan.forget(0);
+        }
+        scan.found
+    }
+
+    /// Whether the set has a feature.
+    pub fn has(self, feature: Feature) -> bool {
+        self.0.contains(feature)
+    }
+
+    /// The features, in a fixed order.
+    pub fn iter(self) -> impl Iterator<Item = Feature> {
+        self.0.iter()
+    }
+
+    fn add_if(&mut self, present: bool, feature: Feature) {
+        if present {
+            self.0.insert(feature);
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Within {
+    a_loop: bool,
+    an_if: bool,
+}
+
+struct Scan<'a> {
+    program: &'a Program,
+    found: Features,
+    /// How many variables in scope have each name.
+    names: FxHashMap<&'a str, u32>,
+    declared: Vec<&'a str>,
+}
+
+impl Scan<'_> {
+    fn add(&mut self, feature: Feature) {
+        self.found.add_if(true, feature);
+    }
+
+    fn declare(&mut self, var: VarId) {
+        let count = self.names.entry(self.program.name(var)).or_default();
+        *count += 1;
+        self.found.add_if(*count > 1, Feature::Shadowing);
+        self.declared.push(self.program.name(var));
+    }
+
+    fn forget(&mut self, from: usize) {
+        for name in self.declared.drain(from..) {
+            self.names.entry(name).and_modify(|count| *count -= 1);
+        }
+    }
+
+    fn block(&mut self, block: BlockId, within: Within) {
+        let (program, scope) = (self.program, self.declared.len());
+        let (mut looped, mut left) = (false, false);
+        for &id in program.block(block) {
+            let (stmt, mut inner) = (program[id], within);
+            self.found.add_if(left, Feature::DeadCode);
+            left = crate::shape::always_leaves(program, id);
+            self.found.add_if(
+                within.an_if && matches!(stmt, Stmt::Break | Stmt::Continue) && program.block(block)[0] != id,
+                Feature::ExitPrelude,
+            );
+            match stmt {
+                Stmt::Loop(condition, _, form) => {
+                    self.add(Feature::Loop);
+                    self.found.add_if(program[condition] == Expr::Literal(Value::Bool(true)), Feature::LoopTrue);
+                    self.found.add_if(matches!(program[condition], Expr::Logic(..)), Feature::CompoundLoopCondition);
+                    self.found.add_if(within.a_loop, Feature::NestedLoop);
+                    self.found.add_if(within.an_if, Feature::LoopInIf);
+                    self.found.add_if(std::mem::replace(&mut looped, true), Feature::ConsecutiveLoops);
+                    self.found.add_if(form == LoopForm::While, Feature::While);
+                    self.found.add_if(matches!(form, LoopForm::Bare | LoopForm::Forever), Feature::BareLoop);
+                    inner = Within { a_loop: true, an_if: false };
+                }
+                Stmt::If(_, _, otherwise, form) => {
+                    self.add(Feature::If);
+                    self.found.add_if(otherwise.is_some(), Feature::Else);
+                    self.found.add_if(form == IfForm::ElseIf, Feature::ElseIf);
+                    self.found.add_if(form == IfForm::Guard, Feature::Guard);
+                    self.found.add_if(within.an_if, Feature::NestedIf);
+                    inner.an_if = true;
+                }
+                Stmt::Local(var, value) => {
+                    self.declare(var);
+                    self.found.add_if(within.a_loop, Feature::BodyLocal);
+                    self.found.add_if(value.is_none(), Feature::Null);
+                }
+                Stmt::Assign(_, value) => self.found.add_if(matches!(program[value], Expr::Var(_)), Feature::Copy),
+                Stmt::Compound(..) => self.add(Feature::Compound),
+                Stmt::Print(_) => self.found.add_if(within.a_loop, Feature::PrintInLoop),
+                Stmt::Return(_) => self.found.add_if(within.a_loop, Feature::ReturnInLoop),
+                Stmt::Block(_) => self.add(Feature::BareBlock),
+                Stmt::Break => self.add(Feature::Break),
+                Stmt::Continue => self.add(Feature::Continue),
+                Stmt::Expr(_) => {}
+            }
+            let tests = matches!(stmt, Stmt::If(..) | Stmt::Loop(..));
+            stmt.expr().into_iter().for_each(|expr| self.expr(expr, tests, tests));
+            stmt.blocks().for_each(|block| self.block(block, inner));
+        }
+        self.forget(scope);
+    }
+
+    /// `tested` says that the expression's own truth decides a branch.
+    fn expr(&mut self, id: ExprId, tested: bool, in_condition: bool) {
+        let expr = self.program[id];
+        let joins = matches!(expr, Expr::Logic(..) | Expr::Unary(UnOp::Not, _));
+        let compares = matches!(expr, Expr::Binary(op, ..) if op.is_comparison());
+        self.found
+            .add_if(tested && !joins && !compares && expr != Expr::Literal(Value::Bool(true)), Feature::Truthiness);
+        self.found.add_if(joins && self.program.word_operators, Feature::Words);
+        self.found.add_if(!tested && matches!(expr, Expr::Logic(..)), Feature::LogicValue);
+        self.found.add_if(in_condition && matches!(expr, Expr::Call(..)), Feature::CallInCondition);
+        self.found.add_if(!tested && matches!(expr, Expr::Literal(Value::Bool(_))), Feature::Bools);
+        let feature = match expr {
+            Expr::Literal(Value::Str(_)) | Expr::Builtin(Builtin::ToString, _) => Some(Feature::Strings),
+            Expr::Literal(Value::Null) => Some(Feature::Null),
+            Expr::Unary(UnOp::Not, _) => Some(if tested { Feature::Not } else { Feature::NotValue }),
+            Expr::Unary(UnOp::Neg, _) => Some(Feature::Negation),
+            Expr::Unary(UnOp::BitNot, _) => Some(Feature::Bits),
+            Expr::Binary(BinOp::Div | BinOp::Rem, ..) => Some(Feature::Division),
+            Expr::Binary(BinOp::BitAnd | BinOp::BitOr | BinOp::BitXor | BinOp::Shl | BinOp::Shr, ..) => {
+                Some(Feature::Bits)
+            }
+            Expr::Logic(Logic::And, ..) => Some(Feature::And),
+            Expr::Logic(Logic::Or, ..) => Some(Feature::Or),
+            Expr::Ternary(..) => Some(Feature::Ternary),
+            Expr::Assign(..) => Some(Feature::GroupedAssignment),
+            Expr::Call(.., form) => {
+                self.found.add_if(form == CallForm::Bare, Feature::BareCall);
+                Some(Feature::Call)
+            }
+            Expr::Builtin(Builtin::Substring, _) => Some(Feature::Substring),
+            Expr::Builtin(Builtin::Length | Builtin::Size | Builtin::Len, _) => Some(Feature::Length),
+            Expr::Builtin(Builtin::IndexOf | Builtin::LastIndexOf | Builtin::Contains | Builtin::StartsWith, _) => {
+                Some(Feature::Search)
+            }
+            Expr::Builtin(..) | Expr::NewArray | Expr::Array(_) => Some(Feature::Arrays),
+            Expr::Literal(_) | Expr::Var(_) | Expr::Binary(..) => None,
+        };
+        feature.into_iter().for_each(|feature| self.add(feature));
+        let program = self.program;
+        program.operands(id, |operand| self.expr(operand, tested && joins, in_condition));
+    }
+}

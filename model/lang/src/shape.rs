@@ -1,0 +1,99 @@
+//! Questions about a program's syntax that generation, reduction and triage all ask.
+
+use crate::{BlockId, Expr, ExprId, Method, MethodId, Program, Stmt, StmtId, VarId};
+
+/// Whether control never gets past a statement.
+pub fn always_leaves(program: &Program, stmt: StmtId) -> bool {
+    let leaves = |block| program.block(block).last().is_some_and(|&last| always_leaves(program, last));
+    match program[stmt] {
+        Stmt::If(_, then, Some(otherwise), _) => leaves(then) && leaves(otherwise),
+        Stmt::Block(block) => leaves(block),
+        other => other.is_exit(),
+    }
+}
+
+/// Where a statement stands.
+#[derive(Debug, Clone, Copy)]
+pub struct Site {
+    /// The statement.
+    pub stmt: StmtId,
+    /// Its method.
+    pub method: MethodId,
+    /// Its block.
+    pub block: BlockId,
+    /// Its position there.
+    pub index: usize,
+    /// The statement that holds the block.
+    pub parent: Option<StmtId>,
+    /// The innermost loop around it.
+    pub in_loop: Option<StmtId>,
+}
+
+/// Every statement of a program, in source order.
+pub fn sites(program: &Program) -> Vec<Site> {
+    fn walk(program: &Program, outer: Site, sites: &mut Vec<Site>) {
+        for (index, &stmt) in program.block(outer.block).iter().enumerate() {
+            sites.push(Site { stmt, index, ..outer });
+            let in_loop = if matches!(program[stmt], Stmt::Loop(..)) { Some(stmt) } else { outer.in_loop };
+            program[stmt]
+                .blocks()
+                .for_each(|block| walk(program, Site { block, parent: Some(stmt), in_loop, ..outer }, sites));
+        }
+    }
+    let mut sites = Vec::new();
+    for (method, &Method { body, .. }) in program.methods.iter() {
+        let top = Site { stmt: StmtId::from_u32(0), method, block: body, index: 0, parent: None, in_loop: None };
+        walk(program, top, &mut sites);
+    }
+    sites
+}
+
+/// A statement and all statements inside it.
+pub fn stmts_in(program: &Program, stmt: StmtId) -> Vec<StmtId> {
+    let mut stmts = vec![stmt];
+    program[stmt].blocks().for_each(|block| program.walk_block(block, &mut |inner| stmts.push(inner)));
+    stmts
+}
+
+/// A statement's own expression and all expressions inside that.
+pub fn exprs_of(program: &Program, stmt: StmtId) -> Vec<ExprId> {
+    let mut exprs = Vec::new();
+    program[stmt].expr().into_iter().for_each(|root| program.walk_expr(root, &mut |expr| exprs.push(expr)));
+    exprs
+}
+
+/// The direct operands of an expression.
+pub fn operands(program: &Program, expr: ExprId) -> Vec<ExprId> {
+    let mut operands = Vec::new();
+    program.operands(expr, |operand| operands.push(operand));
+    operands
+}
+
+/// The variables that a statement assigns, at any depth, in order of declaration.
+pub fn written_in(program: &Program, stmt: StmtId) -> Vec<VarId> {
+    let mut vars = Vec::new();
+    for inner in stmts_in(program, stmt) {
+        vars.extend(program[inner].assigned());
+        let exprs = exprs_of(program, inner).into_iter();
+        vars.extend(exprs.filter_map(|expr| if let Expr::Assign(var, _) = program[expr] { Some(var) } else { None }));
+    }
+    vars.sort();
+    vars.dedup();
+    vars
+}
+
+/// The variables in scope just before a statement, oldest first. Hidden ones are included.
+pub fn in_scope(program: &Program, sites: &[Site], at: &Site) -> Vec<VarId> {
+    let chain: Vec<_> =
+        std::iter::successors(Some(at), |site| sites.iter().find(|outer| Some(outer.stmt) == site.parent)).collect();
+    let earlier = chain.iter().rev().flat_map(|site| &program.block(site.block)[..site.index]);
+    let locals = earlier.filter_map(|&stmt| if let Stmt::Local(var, _) = program[stmt] { Some(var) } else { None });
+    program[program[at.method].params].iter().copied().chain(locals).collect()
+}
+
+/// Puts `new` in place of `remove` statements of a block, from `index` on.
+pub fn splice(program: &mut Program, block: BlockId, index: usize, remove: usize, new: &[StmtId]) {
+    let mut stmts = program.block(block).to_vec();
+    stmts.splice(index..index + remove, new.iter().copied());
+    program.set_block(block, stmts);
+}

@@ -1,0 +1,77 @@
+//! "Could not tell", which is an answer of its own: never green, and never a bug.
+
+use hakofuzz_engines::Obstacle;
+use hakofuzz_ir::Unmodelled;
+use hakofuzz_lang::Incomparable;
+use serde::{Deserialize, Serialize};
+
+/// Why a program, or its MIR, could not be judged.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum Doubt {
+    /// There is nothing to compare with.
+    #[error(transparent)]
+    Program(#[from] Incomparable),
+    /// A stage gave no product.
+    #[error(transparent)]
+    Obstacle(#[from] Obstacle),
+    /// The process ended like this, which may be right or may be an error.
+    #[error("its ending may be a result or an error ({0})")]
+    UnclearEnding(String),
+    /// An optimiser may delete an unused expression that traps.
+    #[error("the optimiser removed a trap")]
+    RemovedTrap,
+    /// The compiler has no way to write MIR.
+    #[error("the binary wrote no MIR, having no flag for that")]
+    MirWithheld,
+    /// It runs the program, and declines to write its MIR for this reason.
+    #[error("the binary wrote no MIR (refused: {0})")]
+    MirRefused(String),
+    /// The MIR holds something that is not modelled.
+    #[error("the MIR has an unknown op: {0}")]
+    UnknownOp(Unmodelled),
+    /// The MIR that was written is not what was run, or we misread it.
+    #[error("the VM is right where its MIR is wrong in our interpreter")]
+    MirDisagrees,
+}
+
+/// What doubts have in common when two compilers fail to be judged alike.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "lowercase")]
+pub enum DoubtKind {
+    /// The program itself.
+    Program,
+    /// The clock.
+    Time,
+    /// The memory limit.
+    Memory,
+    /// The stack.
+    Stack,
+    /// A signal from outside.
+    Killed,
+    /// What the process wrote, or how it ended.
+    Output,
+    /// Its MIR.
+    Mir,
+    /// No record of it exists.
+    Unrecorded,
+}
+
+impl Doubt {
+    /// Its kind.
+    pub fn kind(&self) -> DoubtKind {
+        match self {
+            Self::Program(_) | Self::RemovedTrap => DoubtKind::Program,
+            Self::Obstacle(Obstacle::Timeout) => DoubtKind::Time,
+            Self::Obstacle(Obstacle::OutOfMemory) => DoubtKind::Memory,
+            Self::Obstacle(Obstacle::OutOfStack) => DoubtKind::Stack,
+            Self::Obstacle(Obstacle::Killed(_)) => DoubtKind::Killed,
+            Self::Obstacle(Obstacle::Flood) | Self::UnclearEnding(_) => DoubtKind::Output,
+            Self::Obstacle(Obstacle::NoMir(_) | Obstacle::MalformedMir(_))
+            | Self::MirWithheld
+            | Self::MirRefused(_)
+            | Self::UnknownOp(_)
+            | Self::MirDisagrees => DoubtKind::Mir,
+        }
+    }
+}

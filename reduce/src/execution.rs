@@ -1,0 +1,64 @@
+//! What the reference saw when it ran a program: which statements ran, and which values expressions had.
+
+use hakofuzz_core::{Heap, Returned, Trap, Value};
+use hakofuzz_lang::{Evaluator, Expr, ExprId, Flow, Hooks, Program, StmtId};
+
+use hakofuzz_lang::Case;
+
+pub(crate) struct Execution {
+    ran: Vec<bool>,
+    /// The first and the last value of each expression, unless it is an array.
+    values: Vec<Option<[Returned; 2]>>,
+}
+
+impl Execution {
+    pub fn of(case: &Case) -> Self {
+        let mut execution =
+            Self { ran: vec![false; case.program.stmts.len()], values: vec![None; case.program.exprs.len()] };
+        Evaluator::default().run(&case.program, &[], case.nearby_limits(), &mut execution);
+        execution
+    }
+
+    pub fn ran(&self, stmt: StmtId) -> bool {
+        self.ran[stmt.as_u32() as usize]
+    }
+
+    pub fn values(&self, expr: ExprId) -> &[Returned] {
+        match &self.values[expr.as_u32() as usize] {
+            Some(values) => &values[..1 + usize::from(values[0] != values[1])],
+            None => &[],
+        }
+    }
+}
+
+/// The literal for a value that was seen.
+pub(crate) fn literal(program: &mut Program, value: &Returned) -> Expr {
+    Expr::Literal(match value {
+        &Returned::Bool(value) => Value::Bool(value),
+        &Returned::Int(value) => Value::Int(value),
+        Returned::Str(text) => Value::Str(program.texts.add(text)),
+        Returned::Null | Returned::Array(_) => Value::Null,
+    })
+}
+
+impl Hooks for Execution {
+    fn value(&mut self, expr: ExprId, value: Value, heap: &Heap) -> Value {
+        let seen = match value {
+            Value::Null => Returned::Null,
+            Value::Bool(value) => Returned::Bool(value),
+            Value::Int(value) => Returned::Int(value),
+            Value::Str(text) if text.len() < 100 => Returned::Str(heap.str(text).to_owned()),
+            _ => return value,
+        };
+        match &mut self.values[expr.as_u32() as usize] {
+            Some([_, last]) => *last = seen,
+            unseen => *unseen = Some([seen.clone(), seen]),
+        }
+        value
+    }
+
+    fn enter(&mut self, stmt: StmtId, _: &mut [Value], _: &mut Heap) -> Option<Result<Flow, Trap>> {
+        self.ran[stmt.as_u32() as usize] = true;
+        None
+    }
+}

@@ -1,0 +1,130 @@
+//! Passes that remove statements, variables and methods.
+
+use hakofuzz_core::Value;
+use hakofuzz_lang::{BlockId, Expr, MethodId, Program, Stmt, StmtId, VarId};
+
+use crate::edit::Edit;
+use crate::execution::{Execution, literal};
+use hakofuzz_lang::shape;
+
+/// Puts `new` in the place of a statement, if it is still in that block.
+pub(crate) fn replace(program: &mut Program, block: BlockId, stmt: StmtId, new: &[StmtId]) {
+    if let Some(index) = program.block(block).iter().position(|&other| other == stmt) {
+        shape::splice(program, block, index, 1, new);
+    }
+}
+
+fn remove_where(program: &mut Program, doomed: impl Fn(&Program, StmtId) -> bool) {
+    for block in program.blocks.keys() {
+        if program.block(block).iter().any(|&stmt| doomed(program, stmt)) {
+            let kept: Vec<_> = program.block(block).iter().copied().filter(|&stmt| !doomed(program, stmt)).collect();
+            program.set_block(block, kept);
+        }
+    }
+}
+
+/// Drops a method, if nothing calls it.
+pub(crate) fn drop_method(program: &mut Program, method: MethodId) {
+    let mut called = program.entry == Some(method);
+    program.walk_exprs(&mut |expr| called |= matches!(program[expr], Expr::Call(callee, ..) if callee == method));
+    if called || !program.methods.is_valid(method) {
+        return;
+    }
+    let renumber = |id: MethodId| MethodId::from_u32(id.as_u32() - u32::from(id > method));
+    program.methods = program.methods.iter().filter(|&(id, _)| id != method).map(|(_, kept)| *kept).collect();
+    program.entry = program.entry.map(renumber);
+    for expr in program.exprs.values_mut() {
+        if let Expr::Call(callee, ..) = expr {
+            *callee = renumber(*callee);
+        }
+    }
+}
+
+/// Code that never ran; then long runs of statements; then each statement, outer and later ones first, so that
+/// uses go before their declarations; then methods.
+pub(crate) fn removals(program: &Program, execution: &Execution) -> Vec<Edit> {
+    let mut sites = shape::sites(program);
+    let mut groups: Vec<Vec<StmtId>> =
+        vec![sites.iter().map(|site| site.stmt).filter(|&stmt| !execution.ran(stmt)).collect()];
+    for site in sites.iter().filter(|site| site.index == 0) {
+        let stmts = program.block(site.block);
+        let lengths =
+            std::iter::successors(Some(stmts.len() / 2), |length| Some(length / 2)).take_while(|&length| length >= 12);
+        groups.extend(lengths.flat_map(|length| stmts.rchunks(length).map(<[_]>::to_vec)));
+    }
+    let mut edits: Vec<Edit> = Vec::new();
+    for mut group in groups {
+        group.sort();
+        edits.push(Edit::new("remove a run of statements", move |program| {
+            remove_where(program, |_, stmt| group.binary_search(&stmt).is_ok())
+        }));
+    }
+    // The parser numbers a statement after those inside it.
+    sites.sort_by_key(|site| std::cmp::Reverse(site.stmt));
+    edits.extend(
+        sites
+            .into_iter()
+            .map(|site| Edit::new("remove a statement", move |program| replace(program, site.block, site.stmt, &[]))),
+    );
+    edits.extend(
+        program
+            .methods
+            .keys()
+            .rev()
+            .map(|method| Edit::new("remove a method", move |program| drop_method(program, method))),
+    );
+    edits
+}
+
+/// Removes a variable's declaration, and its assignments unless `by` is a variable that takes them over.
+fn substitute(program: &mut Program, var: VarId, by: Expr, takes_over: bool) {
+    program.exprs.values_mut().filter(|expr| **expr == Expr::Var(var)).for_each(|expr| *expr = by);
+    if let (Expr::Var(heir), true) = (by, takes_over) {
+        for stmt in program.stmts.values_mut() {
+            if let Stmt::Assign(target, _) | Stmt::Compound(_, target, _) = stmt {
+                *target = if *target == var { heir } else { *target };
+            }
+        }
+    }
+    remove_where(program, |program, stmt| {
+        program[stmt].assigned() == Some(var) || matches!(program[stmt], Stmt::Local(local, _) if local == var)
+    });
+}
+
+/// Each variable replaced by its initialiser or its first value, or merged with another.
+pub(crate) fn variables(program: &Program, execution: &Execution) -> Vec<Edit> {
+    let (sites, mut edits) = (shape::sites(program), Vec::<Edit>::new());
+    for site in sites.iter().rev() {
+        let Stmt::Local(var, value) = program[site.stmt] else { continue };
+        let Some(value) = value else {
+            edits.push(Edit::new("replace a variable by null", move |program| {
+                substitute(program, var, Expr::Literal(Value::Null), false)
+            }));
+            continue;
+        };
+        if let Some(seen) = execution.values(value).first().cloned() {
+            edits.push(Edit::new("replace a variable by its first value", move |program| {
+                let constant = literal(program, &seen);
+                substitute(program, var, constant, false);
+            }));
+        }
+        edits.push(Edit::new("replace a variable by its initialiser", move |program| {
+            if !program.any_expr(value, |expr| expr == Expr::Var(var)) {
+                substitute(program, var, program[value], false);
+            }
+        }));
+        let others = sites.iter().filter(|other| {
+            other.method == site.method
+                && other.stmt != site.stmt
+                && (other.block == site.block || other.parent.is_none())
+        });
+        for other in others.take(40) {
+            if let Stmt::Local(heir, _) = program[other.stmt] {
+                edits.push(Edit::new("merge two variables", move |program| {
+                    substitute(program, var, Expr::Var(heir), true)
+                }));
+            }
+        }
+    }
+    edits
+}

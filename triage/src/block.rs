@@ -1,0 +1,229 @@
+//! The triage of one block of programs: confirm each failure, and recognise it or reduce it.
+
+use hakofuzz_core::Limits;
+use hakofuzz_engines::{Engine, Halt, Route};
+use hakofuzz_judge::{Failure, Judge, Subject, Verdict};
+use hakofuzz_lang::Case;
+use hakofuzz_lang::features::{Feature, Features};
+use hakofuzz_oracles::blame::Blame;
+use hakofuzz_oracles::{Doubt, Oracle};
+use rustc_hash::FxHashMap;
+
+use crate::effort::{Cut, Effort};
+use crate::evidence::Evidence;
+use crate::finding::{Exemplar, Finding};
+use crate::grouping;
+use crate::mechanism::Mechanism;
+use crate::reduction::reduce;
+use crate::repeats::Frequency;
+
+/// What is known of a failing program before it is reduced.
+#[derive(Debug, PartialEq, Eq, Hash)]
+struct Fingerprint {
+    /// With only its most specific mechanism.
+    evidence: Evidence,
+    routes: Vec<Route>,
+    /// The constructs that would lead its signature.
+    constructs: Vec<Feature>,
+}
+
+/// The finding that failures with one fingerprint have led to.
+#[derive(Debug)]
+struct Recognised {
+    id: String,
+    /// How many failures in a row have been counted for it.
+    times: u32,
+}
+
+impl Recognised {
+    /// A fingerprint is checked by reducing its 1st, 2nd, 8th, 32nd... program, and trusted in between.
+    fn is_trusted(&self) -> bool {
+        let next = self.times + 1;
+        next > 2 && !(next.is_power_of_two() && next.trailing_zeros() % 2 == 1)
+    }
+}
+
+/// What became of a failing program.
+#[derive(Debug)]
+pub struct Triaged {
+    /// The id of the finding that it counts for, or why it could not be judged after all.
+    pub id: Result<String, Doubt>,
+    /// The findings that were made on the way, with no program counted yet. They need not be new.
+    pub findings: Vec<Finding>,
+}
+
+impl From<Finding> for Triaged {
+    fn from(finding: Finding) -> Self {
+        Self { id: Ok(finding.signature.id()), findings: vec![finding] }
+    }
+}
+
+/// What it recognises stays inside the block.
+pub struct Triage<'a> {
+    effort: Effort<'a>,
+    recognised: FxHashMap<Fingerprint, Recognised>,
+    /// The evidence of the programs that have been reduced.
+    reduced: Vec<Evidence>,
+}
+
+impl<'a> Triage<'a> {
+    /// Starts with nothing recognised.
+    pub fn new(effort: Effort<'a>) -> Self {
+        Self { effort, recognised: FxHashMap::default(), reduced: Vec::new() }
+    }
+
+    /// Finds the finding that a failing program counts for.
+    pub fn identify(&mut self, subject: &mut Subject, case: &Case, failure: &Failure) -> Result<Triaged, Cut> {
+        self.effort.check()?;
+        let fingerprint = self.fingerprint(&mut subject.head, case, failure)?;
+        let is_telling = !fingerprint.evidence.mechanisms.is_empty() || fingerprint.evidence.defect.is_some();
+        let triaged = match self.recognised.get(&fingerprint) {
+            Some(known) if self.effort.budget.is_none() || (is_telling && known.is_trusted()) => {
+                Triaged { id: Ok(known.id.clone()), findings: Vec::new() }
+            }
+            _ => self.investigate(subject, case, failure, &fingerprint.evidence)?,
+        };
+        if let Ok(id) = &triaged.id
+            && triaged.findings.iter().all(|finding| !finding.signature.flaky)
+        {
+            let before =
+                self.recognised.get(&fingerprint).filter(|known| known.id == *id).map_or(0, |known| known.times);
+            self.recognised.insert(fingerprint, Recognised { id: id.clone(), times: before + 1 });
+        }
+        Ok(triaged)
+    }
+
+    /// The same without running anything, for when the run has to end.
+    pub fn identify_at_once(&self, engine: &dyn Engine, case: &Case, failure: &Failure) -> Triaged {
+        let evidence = first_impression(engine, case, failure);
+        let is_telling = !evidence.mechanisms.is_empty() || evidence.defect.is_some();
+        let mut alike =
+            self.recognised.iter().filter(|(seen, _)| seen.evidence == evidence).map(|(_, known)| &known.id);
+        match alike.next() {
+            Some(id) if is_telling && alike.all(|other| other == id) => {
+                Triaged { id: Ok(id.clone()), findings: Vec::new() }
+            }
+            _ => {
+                let finding = Finding::new(grouping::of_unreduced(&evidence), Exemplar::of(engine, case, failure));
+                Finding { provisional: true, ..finding }.into()
+            }
+        }
+    }
+
+    fn fingerprint(&self, judge: &mut Judge, case: &Case, failure: &Failure) -> Result<Fingerprint, Halt> {
+        let evidence = first_impression(judge.engine(), case, failure);
+        let (mut routes, mut constructs) = (Vec::new(), Vec::new());
+        let is_by_values = evidence.blame == Blame::Lowering && matches!(evidence.oracle, Oracle::Output | Oracle::Ssa);
+        if self.effort.budget.is_some() && is_by_values {
+            // A mechanism that only one kind of code can have needs no route to tell it from others.
+            if !evidence.mechanisms.first().is_some_and(Mechanism::is_of_any_route) {
+                routes = judge.routes(case)?;
+                routes.sort();
+                routes.dedup();
+            }
+            if evidence.mechanisms.is_empty() {
+                let features = Features::of(&case.program);
+                constructs
+                    .extend([Feature::Shadowing, Feature::Not].into_iter().filter(|&feature| features.has(feature)));
+            }
+        }
+        Ok(Fingerprint { evidence, routes, constructs })
+    }
+
+    fn investigate(
+        &mut self,
+        subject: &mut Subject,
+        case: &Case,
+        failure: &Failure,
+        evidence: &Evidence,
+    ) -> Result<Triaged, Cut> {
+        let frequency = Frequency::of(&mut subject.head, case, failure, self.effort.repeats)?;
+        if let Some(batch) = &failure.batch {
+            if frequency == Frequency::Never {
+                return self.investigate_batch(subject, batch, case, failure);
+            }
+            // The lowering of a batch can be right where that of the program alone is not, which shifts the blame.
+            if failure.blame != Blame::Lowering
+                && self.effort.budget.is_some()
+                && let Some(alone) = subject.head.examine(case)?.failure()
+            {
+                return self.conclude(subject, case, &alone, frequency, evidence);
+            }
+        }
+        self.conclude(subject, case, failure, frequency, evidence)
+    }
+
+    /// A program that is right alone has failed among others, so their file as a whole is the failing program.
+    fn investigate_batch(
+        &mut self,
+        subject: &mut Subject,
+        batch: &str,
+        case: &Case,
+        failure: &Failure,
+    ) -> Result<Triaged, Cut> {
+        let engine = subject.head.engine();
+        if let Ok(whole) = Case::parse(batch.to_owned(), Limits::DEFAULT) {
+            match subject.head.examine(&whole)? {
+                Verdict::Failed(shared) => {
+                    return self.investigate(subject, &whole, &shared, &first_impression(engine, &whole, &shared));
+                }
+                Verdict::Inconclusive(doubt) => return Ok(Triaged { id: Err(doubt), findings: Vec::new() }),
+                Verdict::Agreed { .. } | Verdict::Refused(_) => {}
+            }
+        }
+        self.conclude(subject, case, failure, Frequency::Never, &Evidence::undiagnosed(engine, failure))
+    }
+
+    fn conclude(
+        &mut self,
+        subject: &mut Subject,
+        case: &Case,
+        failure: &Failure,
+        frequency: Frequency,
+        evidence: &Evidence,
+    ) -> Result<Triaged, Cut> {
+        let engine = subject.head.engine();
+        if self.effort.budget.is_none() {
+            let signature = match frequency {
+                Frequency::Always => grouping::of_unreduced(evidence),
+                _ => grouping::of_flaky(&Evidence::of_flaky(engine, failure)),
+            };
+            return Ok(Finding::new(signature, Exemplar::of(engine, case, failure)).into());
+        }
+        let (finding, others) = self.reduce(subject, case, failure, frequency)?;
+        let mut triaged = Triaged::from(finding);
+        // Another bug that was met on the way is reduced too, if the block has seen nothing like it.
+        let is_new = |other: &Evidence| self.reduced.iter().all(|known| !known.is_akin_to(other));
+        if let Some((other, _)) = others.iter().find(|(_, evidence)| is_new(evidence))
+            && let Some(failure) = subject.head.examine(other)?.failure()
+            && subject.is_regression(other, &failure)?
+        {
+            let frequency = Frequency::of(&mut subject.head, other, &failure, self.effort.repeats)?;
+            triaged.findings.push(self.reduce(subject, other, &failure, frequency)?.0);
+        }
+        Ok(triaged)
+    }
+
+    fn reduce(
+        &mut self,
+        subject: &mut Subject,
+        case: &Case,
+        failure: &Failure,
+        frequency: Frequency,
+    ) -> Result<(Finding, Vec<(Case, Evidence)>), Cut> {
+        let reduced = reduce(std::slice::from_mut(subject), case, failure, frequency, self.effort)?;
+        if let Some(cut) = reduced.cut {
+            return Err(cut);
+        }
+        if self.reduced.iter().all(|known| !known.is_akin_to(&reduced.evidence)) {
+            self.reduced.push(reduced.evidence);
+        }
+        Ok((reduced.finding, reduced.others))
+    }
+}
+
+/// The evidence of an unreduced program, which many mechanisms fit by chance.
+fn first_impression(engine: &dyn Engine, case: &Case, failure: &Failure) -> Evidence {
+    let evidence = Evidence::of(engine, case, failure);
+    Evidence { mechanisms: evidence.mechanisms.only_first(), ..evidence }
+}

@@ -1,0 +1,122 @@
+//! One distinct bug, with the programs that show it.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+
+use hakofuzz_engines::{Configuration, Engine};
+use hakofuzz_judge::{Failure, Visibility};
+use hakofuzz_lang::Case;
+use serde::{Deserialize, Serialize};
+
+use crate::signature::Signature;
+
+/// Findings by their ids.
+pub type Findings = BTreeMap<String, Finding>;
+
+/// The program that stands for a finding. The fields are in the order that picks the best of several.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Exemplar {
+    /// Whether a plain run of it shows nothing wrong.
+    pub hidden: bool,
+    /// Its number of statements.
+    pub statements: usize,
+    /// Its length in bytes.
+    pub bytes: usize,
+    /// Its text.
+    pub source: String,
+    /// The text that it was reduced from.
+    pub original: String,
+    /// How many candidates its reduction tested.
+    pub runs: usize,
+    /// The configuration in which it fails, where that was recorded.
+    #[serde(default)]
+    pub configuration: Option<Configuration>,
+}
+
+impl Exemplar {
+    /// A failing program as it is.
+    pub(crate) fn of(engine: &dyn Engine, case: &Case, failure: &Failure) -> Self {
+        let source = case.source().into_owned();
+        Self {
+            hidden: failure.visibility != Visibility::InRun,
+            statements: case.program.statement_count(),
+            bytes: source.len(),
+            original: source.clone(),
+            source,
+            runs: 0,
+            configuration: Some(engine.configuration()),
+        }
+    }
+}
+
+/// One distinct bug.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Finding {
+    /// One line in the language's terms.
+    pub title: String,
+    /// What its id is made from.
+    pub signature: Signature,
+    /// How many programs showed it. 0 if it was only met while another bug was being reduced.
+    pub count: u64,
+    /// How many seconds into the run it was first seen.
+    pub found_after: f64,
+    /// Its smallest program.
+    pub exemplar: Exemplar,
+    /// The first few programs that showed it, unreduced, by their number in the run.
+    pub examples: BTreeMap<u64, String>,
+    /// The names of all programs that showed it, where programs have names.
+    pub inputs: Vec<String>,
+    /// Whether the run ended before it could be reduced, so that it may turn out to be another finding.
+    #[serde(default)]
+    pub provisional: bool,
+}
+
+impl Finding {
+    /// How many unreduced programs are kept.
+    const EXAMPLES: usize = 3;
+
+    /// A finding that no program has been counted for yet.
+    pub(crate) fn new(signature: Signature, exemplar: Exemplar) -> Self {
+        Self {
+            title: signature.title(),
+            signature,
+            count: 0,
+            found_after: 0.0,
+            exemplar,
+            examples: BTreeMap::new(),
+            inputs: Vec::new(),
+            provisional: false,
+        }
+    }
+
+    /// Counts the program with this number and name.
+    pub fn count(&mut self, case: &Case, index: u64, name: Option<&str>) {
+        self.count += 1;
+        self.inputs.extend(name.map(str::to_owned));
+        if self.examples.len() < Self::EXAMPLES {
+            self.examples.insert(index, case.source().into_owned());
+        }
+    }
+
+    /// Files it under `id`, where there may be one already. The order in which findings are added does not matter.
+    pub fn add_to(self, findings: &mut Findings, id: String) {
+        match findings.entry(id) {
+            Entry::Occupied(known) => known.into_mut().add(self),
+            Entry::Vacant(place) => _ = place.insert(self),
+        }
+    }
+
+    fn add(&mut self, other: Self) {
+        self.count += other.count;
+        self.found_after = self.found_after.min(other.found_after);
+        self.provisional &= other.provisional;
+        if other.exemplar < self.exemplar {
+            (self.exemplar, self.signature) = (other.exemplar, other.signature);
+        }
+        self.examples.extend(other.examples);
+        while self.examples.len() > Self::EXAMPLES {
+            self.examples.pop_last();
+        }
+        self.inputs.extend(other.inputs);
+    }
+}

@@ -1,0 +1,70 @@
+//! The mechanisms, from the most specific to the most general.
+
+use enumset::EnumSetType;
+use serde::{Deserialize, Serialize};
+
+/// A way of getting a program wrong. Its text is the title of a finding.
+#[derive(Debug, Hash, Serialize, Deserialize, strum::Display, EnumSetType)]
+#[serde(rename_all = "kebab-case")]
+#[allow(missing_docs, reason = "each variant's text is its description")]
+pub enum Mechanism {
+    #[strum(serialize = "A local of a loop body overwrites the outer variable of its name")]
+    BodyLocalLeaks,
+    #[strum(serialize = "A local of an `if` arm or block overwrites the outer variable of its name")]
+    ArmLocalLeaks,
+    #[strum(serialize = "`&&` or `||` evaluates its right side when it should not")]
+    EagerLogic,
+    #[strum(serialize = "`?:` evaluates both arms")]
+    EagerTernary,
+    #[strum(serialize = "An assignment in an `if` arm that is not taken is still evaluated")]
+    Speculated,
+    #[strum(serialize = "Operands or arguments are evaluated out of order")]
+    OperandsReordered,
+    #[strum(serialize = "`break` loses the assignments of the last iteration")]
+    BreakLosesUpdates,
+    #[strum(serialize = "`continue` loses the assignments of its iteration")]
+    ContinueLosesUpdates,
+    #[strum(serialize = "An assignment in an `if` arm does not see the assignments before it")]
+    ArmReadsStale,
+    #[strum(serialize = "A loop condition reads a variable's value from before the loop")]
+    ConditionReadsInitial,
+    #[strum(serialize = "An `if` resets variables that it does not assign to their values from before the loop")]
+    IfResetsCarriers,
+    #[strum(serialize = "A grouped assignment is lost")]
+    GroupedAssignmentLost,
+    #[strum(serialize = "An `if` takes the wrong arm")]
+    BranchInverted,
+    #[strum(serialize = "The counter's step is moved to the end of the loop body")]
+    StepMoved,
+    #[strum(serialize = "Statements are dropped")]
+    StatementsDropped,
+    #[strum(serialize = "A variable is not carried from one iteration to the next")]
+    NotCarried,
+    #[strum(serialize = "A variable has an old value after its loop")]
+    LostAfterLoop,
+    #[strum(serialize = "A statement reads a variable's value from the start of the iteration")]
+    ReadsIterationStart,
+    #[strum(serialize = "A statement or call runs twice")]
+    RunsTwice,
+    #[strum(serialize = "One side of `&&` or `||` is ignored")]
+    OperandIgnored,
+    #[strum(serialize = "An expression is replaced by the one that its route expects")]
+    ExpressionReplaced,
+}
+
+impl Mechanism {
+    /// Whether it lies in how names or expressions are lowered, which many loop routes share.
+    pub fn is_of_any_route(self) -> bool {
+        use Mechanism::*;
+        matches!(
+            self,
+            BodyLocalLeaks
+                | ArmLocalLeaks
+                | EagerLogic
+                | EagerTernary
+                | Speculated
+                | OperandsReordered
+                | GroupedAssignmentLost
+        )
+    }
+}

@@ -1,0 +1,192 @@
+//! The predicate of a reduction: a smaller program still shows the same bug.
+//!
+//! A compiler run costs a thousand times what the reference does, so as much as possible is settled in process:
+//! the mechanism that explains the failure must still be able to affect a candidate.
+
+use hakofuzz_engines::{Ending, Halt, Route, Run};
+use hakofuzz_judge::{Depth, Failure, Subject, Verdict, Visibility};
+use hakofuzz_lang::Case;
+use hakofuzz_oracles::Oracle;
+use hakofuzz_reduce::Predicate;
+use rayon::prelude::*;
+
+use crate::effort::{Cut, Effort};
+use crate::evidence::Evidence;
+use crate::mechanism::Mechanisms;
+use crate::memo::{Answer, Memo};
+
+/// How many bytes of an endless loop's output are compared.
+const ENDLESS_OUTPUT: usize = 256;
+
+/// How a candidate is put to the compiler.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Test {
+    /// Once, looking only at the stage at fault where that is enough.
+    Quick,
+    /// Once, with every oracle.
+    Thorough,
+    /// Up to this many times, since the failure comes and goes.
+    Repeated(usize),
+}
+
+/// Why the predicate takes no more candidates.
+#[derive(Debug)]
+pub(crate) enum Spent {
+    Budget,
+    Cut(Cut),
+}
+
+impl<T: Into<Cut>> From<T> for Spent {
+    fn from(cut: T) -> Self {
+        Self::Cut(cut.into())
+    }
+}
+
+pub(crate) struct SameBug<'a, 'e> {
+    /// One for each candidate that can be tested at once.
+    pub subjects: &'a mut [Subject<'e>],
+    pub effort: Effort<'a>,
+    pub like: &'a Failure,
+    pub test: Test,
+    /// The route to stay on. One for a single shape is left by most edits, and its bugs are the rare ones.
+    pub route: Option<Route>,
+    /// Whether candidates are picked for the most specific mechanism alone, which rules out the most.
+    pub is_focused: bool,
+    /// The evidence and the wrong run of the best program so far.
+    pub evidence: Evidence,
+    pub wrong: Option<Run<'static>>,
+    /// How many candidates were put to the compiler.
+    pub runs: usize,
+    /// Candidates that failed in another way, one for each kind of evidence.
+    pub others: Vec<(Case, Evidence)>,
+}
+
+impl Predicate for SameBug<'_, '_> {
+    type Stop = Spent;
+
+    fn first_that_holds(&mut self, candidates: &[&Case]) -> Result<Option<usize>, Spent> {
+        self.effort.check()?;
+        let (like, test, memo) = (self.like, self.test, self.effort.memo);
+        let answers: Vec<_> = match (&mut *self.subjects, candidates) {
+            ([subject, ..], [only]) => vec![answer(subject, only, like, test, memo)?],
+            (subjects, _) => {
+                let pairs = subjects.par_iter_mut().zip(candidates);
+                pairs.map(|(subject, case)| answer(subject, case, like, test, memo)).collect::<Result<_, _>>()?
+            }
+        };
+        for (position, (candidate, answer)) in candidates.iter().zip(answers).enumerate() {
+            if Some(self.runs) >= self.effort.budget {
+                return Err(Spent::Budget);
+            }
+            self.runs += 1;
+            if let Answer::Fails(evidence, wrong) = answer
+                && self.accept(candidate, *evidence, wrong)?
+            {
+                return Ok(Some(position));
+            }
+        }
+        Ok(None)
+    }
+
+    fn might_hold(&self, candidate: &Case) -> Result<bool, Spent> {
+        self.effort.check()?;
+        let is_a_wrong_value = self.evidence.oracle == Oracle::Output && self.evidence.defect.is_none();
+        let shows_nothing = candidate.output.is_empty() && candidate.usage.fuel <= 1 && !candidate.usage.returned;
+        let mechanisms = self.evidence.mechanisms;
+        let suspects = if self.is_focused { mechanisms.only_first() } else { mechanisms };
+        Ok(!(is_a_wrong_value && shows_nothing) && (suspects.is_empty() || suspects.could_affect(candidate)))
+    }
+
+    fn parallelism(&self) -> usize {
+        self.subjects.len()
+    }
+
+    fn first_stride(&self) -> usize {
+        if self.evidence.mechanisms.is_empty() { 2 } else { 8 }
+    }
+}
+
+impl SameBug<'_, '_> {
+    /// Makes a failing candidate the best so far, if it fails as the best does.
+    fn accept(&mut self, candidate: &Case, evidence: Evidence, wrong: Option<Run<'static>>) -> Result<bool, Halt> {
+        if wrong.is_none() && self.like.wrong.is_some() {
+            return Ok(false);
+        }
+        if let Test::Repeated(_) = self.test {
+            return Ok(self.evidence.leads_to(&evidence));
+        }
+        if !self.evidence.leads_to(&evidence) {
+            if wrong.is_some() && self.others.iter().all(|(_, known)| *known != evidence) {
+                self.others.push((candidate.clone(), evidence));
+            }
+            return Ok(false);
+        }
+        let known = self.evidence.mechanisms;
+        let evidence =
+            evidence.diagnosed(candidate, wrong.as_ref(), if known.is_empty() { Mechanisms::ALL } else { known });
+        let keeps_a_mechanism = known.is_empty() || !evidence.mechanisms.is_empty();
+        if !keeps_a_mechanism || !self.stays_on_route(candidate)? {
+            return Ok(false);
+        }
+        (self.evidence, self.wrong) = (evidence, wrong);
+        Ok(true)
+    }
+
+    fn stays_on_route(&mut self, case: &Case) -> Result<bool, Halt> {
+        let Some(route) = &self.route else { return Ok(true) };
+        self.runs += 1;
+        Ok(self.subjects[0].head.routes(case)?.iter().all(|taken| taken == route))
+    }
+}
+
+fn answer(subject: &mut Subject, case: &Case, like: &Failure, test: Test, memo: &Memo) -> Result<Answer, Halt> {
+    if let Test::Repeated(tries) = test {
+        return answer_with_repeats(subject, case, like, tries);
+    }
+    let engine = subject.head.engine();
+    // A test depends on the failure that is looked for only through these.
+    let sought = (like.blame, like.visibility, like.phi_order, like.lead.oracle(), like.shows_in_mir());
+    let question = format!("{} {test:?} {sought:?}\n{}", engine.configuration(), case.source());
+    let key = xxhash_rust::xxh3::xxh3_128(question.as_bytes());
+    if let Some(known) = memo.get(key) {
+        return Ok(known);
+    }
+    let verdict = if test == Test::Quick {
+        subject.head.retest(case, like)?
+    } else {
+        subject.head.judge_like(case, Depth::Full, like)?
+    };
+    let answer = match verdict {
+        Verdict::Failed(failure) if subject.is_regression(case, &failure)? => {
+            let is_hidden =
+                failure.visibility == Visibility::WithoutOptimiser && like.visibility != Visibility::WithoutOptimiser;
+            let evidence = Box::new(Evidence::undiagnosed(engine, &failure));
+            Answer::Fails(evidence, failure.wrong.filter(|_| !is_hidden).map(shortened))
+        }
+        Verdict::Inconclusive(_) => return Ok(Answer::Passes),
+        _ => Answer::Passes,
+    };
+    memo.insert(key, &answer);
+    Ok(answer)
+}
+
+fn answer_with_repeats(subject: &mut Subject, case: &Case, like: &Failure, tries: usize) -> Result<Answer, Halt> {
+    for _ in 0..tries {
+        match subject.head.judge_like(case, Depth::to_see(like), like)? {
+            Verdict::Agreed { .. } => {}
+            Verdict::Failed(failure) if subject.is_regression(case, &failure)? => {
+                return Ok(Answer::Fails(Box::new(Evidence::of_flaky(subject.head.engine(), &failure)), failure.wrong));
+            }
+            _ => break,
+        }
+    }
+    Ok(Answer::Passes)
+}
+
+fn shortened(mut run: Run<'static>) -> Run<'static> {
+    if run.ending == Ending::Endless {
+        let end = run.output.floor_char_boundary(ENDLESS_OUTPUT);
+        run.output.to_mut().truncate(end);
+    }
+    run
+}
