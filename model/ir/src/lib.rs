@@ -5,5 +5,6 @@ mod inst;
 pub mod joinir;
 pub mod json;
 pub mod mir;
+mod simplify;
 
 pub use inst::{BlockId, FunctionId, Inst, Op, PhiInput, Region, Unmodelled, ValueId};

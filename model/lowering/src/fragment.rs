@@ -6,16 +6,9 @@ use hakofuzz_ir::{BlockId, ValueId};
 use hakofuzz_lang::{MethodId, Program, StmtId, VarId};
 
 use crate::allocator::Ids;
-use crate::join_emitter::{JoinEmitter, Labels};
+use crate::join_emitter::{EXIT, JoinEmitter, LOOP_STEP, Labels, MAIN};
 use crate::walker::{Names, Target, Walker};
 use crate::{Analysis, Binding, Boundary, ExitBinding, LoopPlan};
-
-/// The function that takes a loop's inputs.
-pub const MAIN: ContId = ContId(0);
-/// The function for one iteration.
-pub const LOOP_STEP: ContId = ContId(1);
-/// The continuation after the loop.
-pub const EXIT: ContId = ContId(2);
 
 /// Where the merge put a fragment in its MIR function.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -63,9 +56,16 @@ pub struct Fragment {
 
 impl Default for Fragment {
     fn default() -> Self {
-        let (plan, joinir, order, assignments, boundary, placement) = Default::default();
-        let (method, stmt) = (MethodId::from_u32(0), StmtId::from_u32(0));
-        Self { method, stmt, plan, joinir, order, assignments, boundary, placement }
+        Self {
+            method: MethodId::from_u32(0),
+            stmt: StmtId::from_u32(0),
+            plan: LoopPlan::default(),
+            joinir: Module::default(),
+            order: Vec::new(),
+            assignments: Vec::new(),
+            boundary: Boundary::default(),
+            placement: Placement::default(),
+        }
     }
 }
 

@@ -7,7 +7,13 @@ use hakofuzz_lang::{StmtId, VarId};
 
 use crate::allocator::Ids;
 use crate::walker::{Emitter, Walker};
-use crate::{EXIT, LOOP_STEP};
+
+/// The function that takes a loop's inputs.
+pub const MAIN: ContId = ContId(0);
+/// The function for one iteration.
+pub const LOOP_STEP: ContId = ContId(1);
+/// The continuation after the loop.
+pub const EXIT: ContId = ContId(2);
 
 /// Each label's role, and its function once something has jumped to it.
 pub(crate) type Labels = Vec<(Role, Option<ContId>)>;

@@ -28,6 +28,7 @@ mod walker;
 pub use allocator::{Allocator, JoinValueSpace, SpaceError};
 pub use analysis::Analysis;
 pub use boundary::{Binding, Boundary, ExitBinding};
-pub use fragment::{EXIT, Fragment, LOOP_STEP, MAIN, Placement};
+pub use fragment::{Fragment, Placement};
 pub use host::{Lowered, Lowerer};
+pub use join_emitter::{EXIT, LOOP_STEP, MAIN};
 pub use plan::{LoopPlan, Pattern};

@@ -2,21 +2,13 @@
 
 use std::fmt::Write;
 
+use super::layers::Edge;
 use super::svg::Picture;
 use super::{Function, Module};
 use crate::{BlockId, Op};
 
 /// The most blocks that are laid out as SVG. Layout grows with blocks times edges; DOT has no limit.
 pub const MAX_DRAWN_BLOCKS: usize = 300;
-
-/// An edge of the graph.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Edge {
-    pub from: BlockId,
-    pub to: BlockId,
-    /// `T`, `F` or `T/F` if it leaves a branch, and else empty.
-    pub label: &'static str,
-}
 
 fn edges(function: &Function) -> Vec<Edge> {
     let mut edges = Vec::new();

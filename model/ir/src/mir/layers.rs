@@ -8,8 +8,16 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::draw::Edge;
 use crate::BlockId;
+
+/// An edge of the graph.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Edge {
+    pub from: BlockId,
+    pub to: BlockId,
+    /// `T`, `F` or `T/F` if it leaves a branch, and else empty.
+    pub label: &'static str,
+}
 
 /// The layered graph. Its first vertices are the blocks, and the others are waypoints.
 pub(super) struct Layers {

@@ -9,8 +9,7 @@ use std::ops::Range;
 
 use rust_sugiyama::configure::{Config, RankingType};
 
-use super::draw::Edge;
-use super::layers::Layers;
+use super::layers::{Edge, Layers};
 use crate::BlockId;
 
 const MARGIN: i32 = 12;

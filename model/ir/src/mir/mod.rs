@@ -10,7 +10,6 @@ mod interpret;
 mod layers;
 mod layout;
 mod listing;
-mod simplify;
 mod svg;
 
 use std::ops::{Index, IndexMut};

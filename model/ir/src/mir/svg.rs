@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::draw::Edge;
+use super::layers::Edge;
 use super::layout::{Layout, Point, Route, Size};
 use crate::BlockId;
 

@@ -5,13 +5,6 @@
 use super::{Construct, Parsed, Parser, Token, misnamed, undeclared};
 use crate::{BoxForm, CallForm, Expr, ExprId, MethodId};
 
-/// A method, as a call sees it.
-#[derive(Clone, Copy)]
-pub(super) struct Signature {
-    pub method: MethodId,
-    pub arity: usize,
-}
-
 /// Functions that a bare call means, whatever methods there are.
 fn is_builtin_function(name: &str) -> bool {
     matches!(name, "error" | "panic" | "exit" | "now" | "str" | "isType" | "asType" | "externcall")

@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-use super::Construct;
+use super::construct::Construct;
+
+pub(super) type Parsed<T> = Result<T, ParseError>;
 
 /// The kinds of rejected source.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -63,4 +65,16 @@ impl ParseError {
         let excerpt = Snippet::source(source).path(path).annotation(AnnotationKind::Primary.span(self.span.clone()));
         Renderer::plain().render(&[Level::ERROR.no_name().primary_title(self.to_string()).element(excerpt)])
     }
+}
+
+pub(super) fn syntax(span: Range<usize>, message: impl Into<String>) -> ParseError {
+    ParseError::new(ParseErrorKind::Syntax, span, message)
+}
+
+pub(super) fn undeclared(span: Range<usize>, name: &str) -> ParseError {
+    misnamed(span, format!("`{name}` is not declared here"))
+}
+
+pub(super) fn misnamed(span: Range<usize>, message: String) -> ParseError {
+    ParseError::new(ParseErrorKind::Name, span, message)
 }

@@ -13,13 +13,11 @@ mod scope;
 mod stmt;
 mod token;
 
-use std::ops::Range;
-
 use rustc_hash::FxHashMap;
 
-use call::Signature;
 use construct::Construct;
 pub use error::{ParseError, ParseErrorKind};
+use error::{Parsed, misnamed, syntax, undeclared};
 use scope::Scopes;
 pub(crate) use token::ESCAPES;
 use token::{Kind, Token};
@@ -28,8 +26,6 @@ use crate::{BoxForm, MethodId, Program};
 
 /// The deepest that blocks and expressions may nest. Each operator of a chain, and each `else if`, is one level.
 pub const MAX_NESTING: usize = 256;
-
-type Parsed<T> = Result<T, ParseError>;
 
 /// Parses a program and resolves its names.
 pub fn parse(source: &str) -> Result<Program, ParseError> {
@@ -54,6 +50,13 @@ pub fn parse(source: &str) -> Result<Program, ParseError> {
     };
     parser.file()?;
     Ok(parser.program)
+}
+
+/// A method, as a call sees it.
+#[derive(Clone, Copy)]
+struct Signature {
+    method: MethodId,
+    arity: usize,
 }
 
 struct Parser<'s> {
@@ -155,16 +158,4 @@ impl<'s> Parser<'s> {
             _ => syntax(token.span(), format!("expected {wanted}, found `{:.40}`", self.text(token))),
         }
     }
-}
-
-fn syntax(span: Range<usize>, message: impl Into<String>) -> ParseError {
-    ParseError::new(ParseErrorKind::Syntax, span, message)
-}
-
-fn undeclared(span: Range<usize>, name: &str) -> ParseError {
-    misnamed(span, format!("`{name}` is not declared here"))
-}
-
-fn misnamed(span: Range<usize>, message: String) -> ParseError {
-    ParseError::new(ParseErrorKind::Name, span, message)
 }

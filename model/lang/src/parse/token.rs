@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use logos::Logos;
 
-use super::{Construct, ParseError, Parsed, syntax};
+use super::construct::Construct;
+use super::error::{ParseError, Parsed, syntax};
 
 /// The letter after a backslash, and the character that it means. Any other escape stays as typed.
 pub(crate) const ESCAPES: [(char, char); 9] = [

@@ -1,7 +1,7 @@
 //! Makes valid SSA quicker to run. Hakorune's MIR is about two thirds copies and constants.
 
-use super::{Function, Module};
 use crate::analysis::Cfg;
+use crate::mir::{Function, Module};
 use crate::{Inst, Op, ValueId};
 
 impl Module {
