@@ -9,8 +9,8 @@ use serde::Deserialize;
 use crate::hakorune::{Chatter, STEP_BUDGET, read_run};
 use crate::sandbox::{Executable, Finished, MemoryLimit, PROGRAM, Sandbox, Status};
 use crate::{
-    Capabilities, Configuration, Demonstration, Ending, Engine, Halt, Outcome, Reply, Session, Settings, Stage, Unit,
-    probe,
+    Capabilities, Configuration, Demonstration, Ending, Engine, Halt, Outcome, Reply, Run, Session, Settings, Stage,
+    Unit, probe,
 };
 
 const FILE: &str = "{file}";
@@ -59,11 +59,12 @@ impl CommandEngine {
     }
 
     fn read(&self, finished: Finished, unit: &Unit) -> Outcome<'static> {
+        let mut outcome = read_run(&finished, &[unit.program], &self.chatter);
+        let has_died = matches!(outcome, Outcome::Ran(Run { ending: Ending::Broke(_), .. }) | Outcome::Unable(_));
         let declined = self.spec.refusals.iter().find(|text| finished.stderr.contains(*text));
-        if let (Some(text), Status::Exited(1..)) = (declined, finished.status) {
+        if let (Some(text), Status::Exited(1..128), false) = (declined, finished.status, has_died) {
             return Outcome::Refused(text.clone());
         }
-        let mut outcome = read_run(&finished, &[unit.program], &self.chatter);
         if let Outcome::Ran(run) = &mut outcome {
             match run.ending {
                 Ending::Exited(0) => run.ending = Ending::Finished,

@@ -2,13 +2,14 @@
 
 use std::io;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+use std::time::Instant;
 
 /// A reason to end the work. It says nothing about any program.
 #[derive(Debug, thiserror::Error)]
 pub enum Halt {
-    /// A [`Stop`] was requested.
+    /// A [`Stop`] was requested, or its time has come.
     #[error("interrupted")]
     Interrupted,
     /// The compiler could not be started.
@@ -45,21 +46,35 @@ pub enum Halt {
 
 /// A request to stop, shared by its clones. Work ends at its next check, and children are killed.
 #[derive(Debug, Clone, Default)]
-pub struct Stop(Arc<AtomicBool>);
+pub struct Stop {
+    is_requested: Arc<AtomicBool>,
+    last_start: Arc<Mutex<Option<Instant>>>,
+}
 
 impl Stop {
     /// The flag, for a signal handler to set.
     pub fn flag(&self) -> Arc<AtomicBool> {
-        Arc::clone(&self.0)
+        Arc::clone(&self.is_requested)
     }
 
     /// Fails if a stop has been requested.
     pub fn check(&self) -> Result<(), Halt> {
-        if self.0.load(Relaxed) { Err(Halt::Interrupted) } else { Ok(()) }
+        if self.is_requested.load(Relaxed) { Err(Halt::Interrupted) } else { Ok(()) }
+    }
+
+    /// Sets or lifts the time after which no process is started. One that is running by then may finish.
+    pub fn start_nothing_after(&self, time: Option<Instant>) {
+        *self.last_start.lock().expect("nothing panics under this lock") = time;
+    }
+
+    /// Fails if no further process may be started.
+    pub(crate) fn check_before_starting(&self) -> Result<(), Halt> {
+        let last_start = *self.last_start.lock().expect("nothing panics under this lock");
+        if last_start.is_some_and(|time| Instant::now() > time) { Err(Halt::Interrupted) } else { self.check() }
     }
 
     /// Says whether a stop was requested, and lets work go on until the next request.
     pub fn acknowledge(&self) -> bool {
-        self.0.swap(false, Relaxed)
+        self.is_requested.swap(false, Relaxed)
     }
 }

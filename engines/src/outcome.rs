@@ -64,6 +64,9 @@ pub enum Obstacle {
     /// The stack ran out, while compiling or while running.
     #[error("the target ran out of stack")]
     OutOfStack,
+    /// The stack ran out, and it was smaller than usual.
+    #[error("the target ran out of stack; `ulimit -s 8192` gives it the usual size")]
+    SmallStack,
     /// Something else on the machine ended the process.
     #[error("the target was killed from outside, by signal {0}")]
     Killed(i32),

@@ -113,7 +113,8 @@ pub fn hako_files(paths: &[PathBuf]) -> (Vec<PathBuf>, Vec<(PathBuf, BadInput)>)
                 Ok(entry) => {
                     let is_source =
                         entry.file_type().is_file() && entry.path().extension().is_some_and(|ext| ext == "hako");
-                    if (entry.depth() == 0 || is_source) && seen.insert(entry.path().to_owned()) {
+                    let absolute = std::path::absolute(entry.path()).unwrap_or_else(|_| entry.path().to_owned());
+                    if (entry.depth() == 0 || is_source) && seen.insert(absolute) {
                         files.push(entry.into_path());
                     }
                 }

@@ -30,6 +30,8 @@ pub struct Failure {
     pub lowering: Option<&'static str>,
     /// The stage at fault.
     pub blame: Blame,
+    /// Whether the blame is unknown only because time ran out.
+    pub awaits_blame: bool,
     /// What it takes to see it.
     pub visibility: Visibility,
     /// The violation that leads.
@@ -56,6 +58,7 @@ impl Failure {
         Self {
             lowering: None,
             blame,
+            awaits_blame: false,
             visibility,
             lead,
             others: Vec::new(),
@@ -92,9 +95,9 @@ impl Failure {
     pub fn standing(&self) -> Standing {
         let run_broke = matches!(self.shown, Some(Run { ending: Ending::Broke(_), .. }));
         match (&self.lead, self.visibility) {
+            (Violation::Broke(_), _) => Standing::Broke,
             (_, Visibility::WithoutOptimiser | Visibility::InIr) => Standing::Latent,
             (Violation::NewlyRefused(_), _) => Standing::Refused,
-            (Violation::Broke(_), _) => Standing::Broke,
             _ if run_broke => Standing::Broke,
             _ => Standing::Wrong,
         }

@@ -11,7 +11,7 @@ use hakofuzz_oracles::output;
 
 use crate::in_process::InProcess;
 use crate::inspection::{Inspection, expected, interpret};
-use crate::{Depth, Failure, Judgement, Observations, Verdict, Visibility, pipeline};
+use crate::{Depth, Failure, Judgement, Observations, Screened, Verdict, Visibility, pipeline};
 
 /// How long a program that passes is tried again.
 const TIME_TO_PROVOKE: Duration = Duration::from_secs(20);
@@ -41,12 +41,23 @@ impl<'e> Judge<'e> {
     }
 
     /// Judges several programs as fast as it can. They may share processes.
-    pub fn screen(&mut self, cases: &[(&Case, Depth)], seen: &mut Observations) -> Result<Vec<Judgement>, Halt> {
-        if self.capabilities.batches && cases.iter().all(|(case, _)| case.incomparable().is_none()) {
-            let units: Vec<_> = cases.iter().map(|(case, _)| Unit::shareable(case)).collect();
+    pub fn screen(&mut self, cases: &[(&Case, Depth)], seen: &mut Observations) -> Screened {
+        if self.capabilities.is_external() && cases.iter().all(|(case, _)| case.incomparable().is_none()) {
+            let unit = if self.capabilities.batches { Unit::shareable } else { Unit::alone };
+            let units: Vec<_> = cases.iter().map(|(case, _)| unit(case)).collect();
             return pipeline::judge_all(&mut *self.session, self.capabilities, cases, &units, seen);
         }
-        cases.iter().map(|&(case, depth)| self.observe(case, depth, seen)).collect()
+        let mut screened = Screened { judgements: Vec::with_capacity(cases.len()), halt: None };
+        for &(case, depth) in cases {
+            match self.observe(case, depth, seen) {
+                Ok(judgement) => screened.judgements.push(Some(judgement)),
+                Err(halt) => {
+                    screened.judgements.resize(cases.len(), None);
+                    return Screened { halt: Some(halt), ..screened };
+                }
+            }
+        }
+        screened
     }
 
     /// Judges one program alone, and measures its artefacts.
@@ -58,7 +69,9 @@ impl<'e> Judge<'e> {
         if !capabilities.is_external() {
             return Ok(in_process.judge(&mut **session, capabilities.is_deterministic, case, depth, seen)?.into());
         }
-        Ok(pipeline::judge_all(&mut **session, *capabilities, &[(case, depth)], &[Unit::alone(case)], seen)?.remove(0))
+        Ok(pipeline::judge_all(&mut **session, *capabilities, &[(case, depth)], &[Unit::alone(case)], seen)
+            .complete()?
+            .remove(0))
     }
 
     /// Judges one program alone.
@@ -111,10 +124,11 @@ impl<'e> Judge<'e> {
         } else {
             Stage::Lowered
         };
-        let unit = [Unit::alone(case)];
-        let seen =
-            pipeline::ask(&mut *self.session, stage, &unit, |reply| Inspection::of(case, reply.outcome))?.remove(0);
-        Ok(foresee(case, seen, like))
+        let mut seen = None;
+        pipeline::ask(&mut *self.session, stage, &[Unit::alone(case)], |reply| {
+            seen = Some(Inspection::of(case, reply.outcome))
+        })?;
+        Ok(foresee(case, seen.expect("an engine answers for each unit"), like))
     }
 
     /// The route of each outermost loop of a program, in order, as far as the engine tells.

@@ -15,4 +15,4 @@ pub use failure::{Failure, Visibility};
 pub use judge::Judge;
 pub use observations::Observations;
 pub use subject::{Comparison, Subject};
-pub use verdict::{Depth, Judgement, Verdict};
+pub use verdict::{Depth, Judgement, Screened, Verdict};

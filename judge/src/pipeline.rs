@@ -6,37 +6,31 @@ use hakofuzz_oracles::Doubt;
 
 use crate::inspection::Inspection;
 use crate::trial::{RunResult, Trial};
-use crate::{Depth, Judgement, Observations};
+use crate::{Depth, Observations, Screened};
 
-/// Whether another try, with more time, may end differently.
-fn may_be_chance(outcome: &Outcome) -> bool {
-    matches!(
-        outcome,
-        Outcome::Unable(Obstacle::Timeout | Obstacle::Killed(_) | Obstacle::NoMir(_) | Obstacle::MalformedMir(_))
-    )
+/// Whether another try, with more time, may end differently. An engine has tried a whole batch again by itself.
+fn may_be_chance(reply: &Reply) -> bool {
+    use Obstacle::{Killed, MalformedMir, NoMir, Timeout};
+    reply.batch.is_none() && matches!(reply.outcome, Outcome::Unable(Timeout | Killed(_) | NoMir(_) | MalformedMir(_)))
 }
 
-/// What `read` makes of the reply for each unit, in order. A unit that met bad luck is tried again, alone.
-pub(crate) fn ask<T>(
+/// Hands `take` the reply for each unit, in any order. A unit that met bad luck is tried again, alone.
+pub(crate) fn ask(
     session: &mut dyn Session,
     stage: Stage,
     units: &[Unit],
-    mut read: impl FnMut(Reply) -> T,
-) -> Result<Vec<T>, Halt> {
-    let mut answers: Vec<Option<T>> = units.iter().map(|_| None).collect();
+    mut take: impl FnMut(Reply),
+) -> Result<(), Halt> {
+    let mut unlucky = Vec::new();
     session.produce(stage, units, &mut |reply| {
-        let position = reply.unit;
-        if !may_be_chance(&reply.outcome) {
-            answers[position] = Some(read(reply));
-        }
+        if may_be_chance(&reply) { unlucky.push(reply.unit) } else { take(reply) }
     })?;
-    for (position, (unit, answer)) in units.iter().zip(&mut answers).enumerate() {
-        if answer.is_none() {
-            let again = Unit { invocation: None, budget: unit.budget.patient(), ..unit.clone() };
-            session.produce(stage, &[again], &mut |reply| *answer = Some(read(Reply { unit: position, ..reply })))?;
-        }
+    for position in unlucky {
+        let unit = &units[position];
+        let again = Unit { invocation: None, budget: unit.budget.patient(), ..unit.clone() };
+        session.produce(stage, &[again], &mut |reply| take(Reply { unit: position, ..reply }))?;
     }
-    Ok(answers.into_iter().map(|answer| answer.expect("an engine answers for each unit")).collect())
+    Ok(())
 }
 
 /// Judges each case, whose unit stands at the same position.
@@ -46,35 +40,48 @@ pub(crate) fn judge_all(
     cases: &[(&Case, Depth)],
     units: &[Unit],
     seen: &mut Observations,
-) -> Result<Vec<Judgement>, Halt> {
-    let mut trials = ask(session, Stage::Run, units, |reply| {
+) -> Screened {
+    let mut trials: Vec<_> = cases.iter().map(|_| None).collect();
+    let ran = ask(session, Stage::Run, units, |reply| {
         let (case, depth) = cases[reply.unit];
-        Trial::new(case, depth, RunResult::of(case, reply.outcome), reply.batch)
-    })?;
+        trials[reply.unit] = Some(Trial::new(case, depth, RunResult::of(case, reply.outcome), reply.batch));
+    });
+    let halt =
+        ran.and_then(|()| inspect(session, capabilities, trials.iter_mut().flatten().collect(), units, seen)).err();
+    let conclude = |trial: Trial| if halt.is_some() { trial.conclude_early() } else { Some(trial.conclude()) };
+    Screened { judgements: trials.into_iter().map(|trial| trial.and_then(conclude)).collect(), halt }
+}
 
+/// Adds the further stages that the trials need, each of which has its unit at the same position.
+fn inspect(
+    session: &mut dyn Session,
+    capabilities: Capabilities,
+    mut trials: Vec<&mut Trial>,
+    units: &[Unit],
+    seen: &mut Observations,
+) -> Result<(), Halt> {
     for stage in [Stage::Lowered, Stage::Optimised] {
         let open: Vec<_> = (0..trials.len()).filter(|&index| trials[index].wants_mir()).collect();
         if capabilities.withheld.contains(stage) {
             open.iter().for_each(|&index| trials[index].add(stage, Inspection::unknown(Doubt::MirWithheld)));
         } else if capabilities.stages.contains(stage) {
             let asked: Vec<_> = open.iter().map(|&index| units[index].clone()).collect();
-            let inspections =
-                ask(session, stage, &asked, |reply| Inspection::of(cases[open[reply.unit]].0, reply.outcome))?;
-            for (index, inspection) in open.into_iter().zip(inspections) {
+            ask(session, stage, &asked, |reply| {
+                let trial = &mut trials[open[reply.unit]];
+                let inspection = Inspection::of(trial.case, reply.outcome);
                 if let (Stage::Lowered, None, Some(mir)) = (stage, &inspection.wrong, &inspection.mir) {
                     seen.observe_phis(mir);
                 }
-                trials[index].add(stage, inspection);
-            }
+                trial.add(stage, inspection);
+            })?;
         }
     }
-
     if capabilities.stages.contains(Stage::RunUnoptimised) {
-        for trial in trials.iter_mut().filter(|trial| trial.may_be_hidden()) {
-            let (case, unit) = (trial.case, [Unit::alone(trial.case)]);
-            let results = ask(session, Stage::RunUnoptimised, &unit, |reply| RunResult::of(case, reply.outcome))?;
-            results.into_iter().for_each(|result| trial.add_unoptimised(result));
+        for trial in trials.into_iter().filter(|trial| trial.may_be_hidden()) {
+            ask(session, Stage::RunUnoptimised, &[Unit::alone(trial.case)], |reply| {
+                trial.add_unoptimised(RunResult::of(trial.case, reply.outcome));
+            })?;
         }
     }
-    Ok(trials.into_iter().map(Trial::conclude).collect())
+    Ok(())
 }

@@ -6,7 +6,7 @@
 use hakofuzz_engines::{Engine, Halt};
 use hakofuzz_lang::Case;
 use hakofuzz_oracles::DoubtKind;
-use hakofuzz_oracles::gate::{self, MirCheck, Ruling, Side, Standing, Waivers};
+use hakofuzz_oracles::gate::{self, MirCheck, Ruling, Side, Standing, Undecided, Waivers};
 
 use crate::{Depth, Failure, Judge, Judgement};
 
@@ -16,6 +16,8 @@ const REPEATS_TO_EXCUSE: usize = 2;
 const REPEATS_FOR_RED: usize = 5;
 /// How often each side is tried once either has varied.
 const TRIES: usize = 40;
+/// The same, if that many leave it open.
+const MORE_TRIES: usize = 160;
 
 /// The gate's ruling on one program in one configuration.
 #[derive(Debug, Clone)]
@@ -26,8 +28,8 @@ pub struct Comparison {
     pub base: Side,
     /// What HEAD did.
     pub head: Judgement,
-    /// Whether either side varied from try to try.
-    pub is_flaky: bool,
+    /// If either side varied from try to try, the percentage of HEAD's tries that had the standing of `head`.
+    pub flaky_percent: Option<u8>,
 }
 
 /// One configuration under test.
@@ -56,20 +58,50 @@ impl<'e> Subject<'e> {
         let is_beyond_doubt = ruling.is_green() && now.standing == Ok(Standing::Right) && now.mir != MirCheck::Missed;
         let is_settled = is_beyond_doubt || was_slow || self.head.engine().capabilities().is_deterministic;
         if is_settled || self.repeats(case, ruling, &base, &now)? {
-            return Ok(Comparison { ruling, base, head, is_flaky: false });
+            return Ok(Comparison { ruling, base, head, flaky_percent: None });
         }
+        self.compare_tries(case, vec![base], head)
+    }
 
-        let (mut bases, mut heads) = (vec![base], vec![head]);
-        for _ in 1..TRIES {
-            heads.push(self.head.judge(case, Depth::Full)?);
-            bases.push(match &mut self.base {
-                Some(judge) => judge.judge(case, Depth::Full)?.side(),
-                None => bases[0].clone(),
-            });
+    /// The same for a BASE that is on record as doing `base` in so many of a hundred tries, and as right in the others.
+    pub fn compare_with_flaky(
+        &mut self,
+        case: &Case,
+        base: Side,
+        percent: u8,
+        head: Judgement,
+    ) -> Result<Comparison, Halt> {
+        let right = Side { standing: Ok(Standing::Right), outcome: String::new(), ..base.clone() };
+        let percent = usize::from(percent);
+        let evenly_spread = (0..MORE_TRIES).map(|n| if n * percent % 100 < percent { &base } else { &right });
+        self.compare_tries(case, evenly_spread.cloned().collect(), head)
+    }
+
+    /// Compares many tries of each side. Without a binary for BASE, `bases` are repeated as often as needed.
+    fn compare_tries(&mut self, case: &Case, mut bases: Vec<Side>, head: Judgement) -> Result<Comparison, Halt> {
+        let (mut heads, mut tries) = (vec![head], TRIES);
+        loop {
+            while heads.len() < tries {
+                heads.push(self.head.judge(case, Depth::Full)?);
+            }
+            while bases.len() < tries {
+                bases.push(match &mut self.base {
+                    Some(judge) => judge.judge(case, Depth::Full)?.side(),
+                    None => bases[0].clone(),
+                });
+            }
+            let sides: Vec<_> = heads.iter().map(Judgement::side).collect();
+            let (ruling, base_at, head_at) = gate::rule_on_tries(&bases[..tries], &sides, self.waivers);
+            if ruling == Ruling::Undecided(Undecided::Unsteady) && tries < MORE_TRIES {
+                tries = MORE_TRIES;
+                continue;
+            }
+            let alike = sides.iter().filter(|side| side.standing == sides[head_at].standing).count();
+            let is_steady = alike == tries && bases.iter().all(|side| side.standing == bases[0].standing);
+            let flaky_percent = (!is_steady).then_some((100 * alike).div_ceil(tries) as u8);
+            let (base, head) = (bases.swap_remove(base_at), heads.swap_remove(head_at));
+            return Ok(Comparison { ruling, base, head, flaky_percent });
         }
-        let sides: Vec<_> = heads.iter().map(Judgement::side).collect();
-        let (ruling, base_at, head_at) = gate::rule_on_tries(&bases, &sides, self.waivers);
-        Ok(Comparison { ruling, base: bases.swap_remove(base_at), head: heads.swap_remove(head_at), is_flaky: true })
     }
 
     /// Whether what a ruling rests on happens again.

@@ -9,7 +9,7 @@ use hakofuzz_ir::mir::{Module, PhiOrder};
 use hakofuzz_lang::Case;
 use hakofuzz_oracles::blame::{Blame, Health, first_wrong_stage};
 use hakofuzz_oracles::output::{self, Agreement, Difference};
-use hakofuzz_oracles::{Doubt, Oracle, Violation};
+use hakofuzz_oracles::{Doubt, DoubtKind, Oracle, Violation};
 
 use crate::inspection::{Inspection, expected, interpret};
 use crate::{Depth, Failure, Judgement, Verdict, Visibility};
@@ -93,6 +93,8 @@ impl<'a> Trial<'a> {
     pub fn add(&mut self, stage: Stage, mut seen: Inspection) {
         let lacks_a_function = matches!(seen.doubt, Some(Doubt::UnknownOp(Unmodelled::MissingFunction(_))));
         let runs_wrongly = seen.violations.first().is_some_and(|lead| lead.oracle() == Oracle::Output);
+        let goes_past_its_trap =
+            self.case.end.is_err() && seen.wrong.as_ref().is_some_and(|run| run.output.starts_with(&self.case.output));
         match (&self.run, self.run.error_kind()) {
             (RunResult::Wrong(_, symptom), Some(ErrorKind::MissingFunction)) if lacks_a_function => {
                 seen = Inspection::wrong(symptom.clone());
@@ -106,7 +108,7 @@ impl<'a> Trial<'a> {
             {
                 seen.health = Health::Latent;
             }
-            _ if stage == Stage::Optimised && runs_wrongly && self.case.end.is_err() => {
+            _ if stage == Stage::Optimised && runs_wrongly && goes_past_its_trap => {
                 self.run = RunResult::Settled(Verdict::Inconclusive(Doubt::RemovedTrap));
             }
             _ => {}
@@ -123,6 +125,17 @@ impl<'a> Trial<'a> {
         if let RunResult::Wrong(run, _) = result {
             self.unoptimised = Some(run);
         }
+    }
+
+    /// What can be said if no further stage can be had. A wrong run is a failure even so.
+    pub fn conclude_early(mut self) -> Option<Judgement> {
+        let has_all_stages = self.stages.iter().any(|(stage, _)| *stage == Stage::Optimised);
+        if self.may_be_hidden() || (self.wants_mir() && !has_all_stages) {
+            let RunResult::Wrong(..) = self.run else { return None };
+            let stage = if self.stages.is_empty() { Stage::Lowered } else { Stage::Optimised };
+            self.stages.push((stage, Inspection::unknown(Doubt::Unfinished)));
+        }
+        Some(self.conclude())
     }
 
     pub fn conclude(mut self) -> Judgement {
@@ -147,6 +160,9 @@ impl<'a> Trial<'a> {
         };
         if let Verdict::Failed(failure) = &mut verdict {
             failure.batch = batch;
+            let was_cut = |doubt: &Doubt| matches!(doubt.kind(), DoubtKind::Time | DoubtKind::Killed);
+            failure.awaits_blame =
+                failure.blame == Blame::Unknown && matches!(&mir, Some(Err(doubt)) if was_cut(doubt));
         }
         Judgement { verdict, mir }
     }

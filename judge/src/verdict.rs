@@ -1,5 +1,6 @@
 //! What can be said about one program on one engine.
 
+use hakofuzz_engines::Halt;
 use hakofuzz_oracles::Doubt;
 use hakofuzz_oracles::gate::{MirCheck, Side, Standing};
 
@@ -94,9 +95,29 @@ impl Judgement {
         };
         let mir = match self.mir {
             Some(Ok(())) => MirCheck::Made,
+            Some(Err(Doubt::MirWithheld)) => MirCheck::Withheld,
             Some(Err(_)) => MirCheck::Missed,
             None => MirCheck::NotAsked,
         };
         Side { standing: Ok(standing), mir, outcome }
+    }
+}
+
+/// What became of several programs.
+#[derive(Debug, Default)]
+pub struct Screened {
+    /// The judgement of each. None if the work was halted too early for one.
+    pub judgements: Vec<Option<Judgement>>,
+    /// What halted the work, if anything did.
+    pub halt: Option<Halt>,
+}
+
+impl Screened {
+    /// All of the judgements, unless the work was halted.
+    pub fn complete(self) -> Result<Vec<Judgement>, Halt> {
+        match self.halt {
+            Some(halt) => Err(halt),
+            None => Ok(self.judgements.into_iter().map(|one| one.expect("an engine answers for each unit")).collect()),
+        }
     }
 }

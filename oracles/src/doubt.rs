@@ -17,6 +17,9 @@ pub enum Doubt {
     /// The process ended like this, which may be right or may be an error.
     #[error("its ending may be a result or an error ({0})")]
     UnclearEnding(String),
+    /// The work was stopped before its MIR was looked at.
+    #[error("the run ended first")]
+    Unfinished,
     /// An optimiser may delete an unused expression that traps.
     #[error("the optimiser removed a trap")]
     RemovedTrap,
@@ -62,9 +65,9 @@ impl Doubt {
     pub fn kind(&self) -> DoubtKind {
         match self {
             Self::Program(_) | Self::RemovedTrap => DoubtKind::Program,
-            Self::Obstacle(Obstacle::Timeout) => DoubtKind::Time,
+            Self::Obstacle(Obstacle::Timeout) | Self::Unfinished => DoubtKind::Time,
             Self::Obstacle(Obstacle::OutOfMemory) => DoubtKind::Memory,
-            Self::Obstacle(Obstacle::OutOfStack) => DoubtKind::Stack,
+            Self::Obstacle(Obstacle::OutOfStack | Obstacle::SmallStack) => DoubtKind::Stack,
             Self::Obstacle(Obstacle::Killed(_)) => DoubtKind::Killed,
             Self::Obstacle(Obstacle::Flood) | Self::UnclearEnding(_) => DoubtKind::Output,
             Self::Obstacle(Obstacle::NoMir(_) | Obstacle::MalformedMir(_))

@@ -32,8 +32,17 @@ pub enum MirCheck {
     Made,
     /// It should have, and could not.
     Missed,
+    /// The compiler has no way to write MIR.
+    Withheld,
     /// There was none to ask for.
     NotAsked,
+}
+
+impl MirCheck {
+    /// Whether there is MIR that no oracle has seen.
+    pub fn is_lacking(self) -> bool {
+        matches!(self, Self::Missed | Self::Withheld)
+    }
 }
 
 /// One side of a comparison.
@@ -75,7 +84,7 @@ pub enum Undecided {
     Head,
     /// HEAD is not right, and BASE could not be judged.
     Base,
-    /// BASE allowed a check of its MIR, and HEAD does not.
+    /// HEAD allows no check of its MIR, and BASE had no such fault.
     LostMirCheck,
     /// HEAD does worse now and then, too seldom to rule out chance.
     Unsteady,
@@ -106,17 +115,24 @@ impl Ruling {
 /// Compares HEAD with BASE.
 pub fn rule(base: &Side, head: &Side, waivers: Waivers) -> Ruling {
     let ruling = match (base.standing, head.standing) {
-        (Ok(Standing::Right), Ok(Standing::Latent)) if base.mir == MirCheck::Missed => {
-            Ruling::Undecided(Undecided::Base)
-        }
+        (Ok(Standing::Right), Ok(Standing::Latent)) if base.mir.is_lacking() => Ruling::Undecided(Undecided::Base),
         (Ok(before), Ok(now)) => cell(before, now, base.outcome != head.outcome, waivers),
         (Err(_), Ok(Standing::Right)) => Ruling::Pass,
+        (Err(_), Ok(Standing::Refused)) if waivers.refusals => Ruling::Note,
         (Err(before), Err(now)) if before == now => Ruling::Pass,
         (_, Err(_)) => Ruling::Undecided(Undecided::Head),
         (Err(_), Ok(_)) => Ruling::Undecided(Undecided::Base),
     };
-    let has_lost_a_check = base.mir == MirCheck::Made && head.mir == MirCheck::Missed && !waivers.unchecked_mir;
-    if has_lost_a_check && ruling.is_green() { Ruling::Undecided(Undecided::LostMirCheck) } else { ruling }
+    let has_lost_a_check = match head.mir {
+        MirCheck::Missed => !base.mir.is_lacking(),
+        MirCheck::Withheld => base.mir == MirCheck::Made,
+        MirCheck::Made | MirCheck::NotAsked => false,
+    };
+    if has_lost_a_check && !waivers.unchecked_mir && ruling.is_green() {
+        Ruling::Undecided(Undecided::LostMirCheck)
+    } else {
+        ruling
+    }
 }
 
 fn cell(base: Standing, head: Standing, outcome_differs: bool, waivers: Waivers) -> Ruling {
@@ -138,6 +154,8 @@ fn cell(base: Standing, head: Standing, outcome_differs: bool, waivers: Waivers)
 const SURE_AGAINST_NONE: usize = 7;
 /// Otherwise HEAD's excess must be this many standard deviations.
 const SURE_DEVIATIONS: f64 = 4.0;
+/// An excess of up to this many is put down to chance.
+const CHANCE_DEVIATIONS: f64 = 2.0;
 
 /// Compares compilers that do not always do the same, from as many tries of each. It gives the ruling, and the
 /// positions of the try of BASE and of the try of HEAD that it rests on.
@@ -149,10 +167,12 @@ pub fn rule_on_tries(base: &[Side], head: &[Side], waivers: Waivers) -> (Ruling,
         let (head_at, worst) = each.max_by_key(|&(_, ruling)| ruling).unwrap_or((0, Ruling::Pass));
         let share = (base_worse + head_worse) as f64 / (base.len() + head.len()) as f64;
         let deviation = ((base.len() + head.len()) as f64 * share * (1.0 - share)).sqrt();
+        let excess = head_worse as f64 - base_worse as f64;
         let ruling = match (base_worse, head_worse) {
             (_, 0) | (0, SURE_AGAINST_NONE..) => worst,
             (0, _) => Ruling::Undecided(Undecided::Unsteady),
-            _ if head_worse as f64 - base_worse as f64 > SURE_DEVIATIONS * deviation => worst,
+            _ if excess > SURE_DEVIATIONS * deviation => worst,
+            _ if excess > CHANCE_DEVIATIONS * deviation => Ruling::Undecided(Undecided::Unsteady),
             _ => Ruling::Note,
         };
         (ruling, at, head_at)

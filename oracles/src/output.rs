@@ -84,12 +84,15 @@ pub fn compare(expected: &Run, actual: &Run) -> Agreement {
         (right, Ending::Complained { code, message }) => {
             return compare_complaint(right, *code, message, &actual.output, prints_the_same);
         }
-        (right, &Ending::Quit(code)) => match compare_silent_exit(right, code) {
+        (right, &Ending::Quit(code)) => match compare_exit_code(right, code) {
             Agreement::Unclear if !prints_the_same => false,
             Agreement::Same => true,
             other => return other,
         },
         (Ending::Failed(_) | Ending::Endless, _) => false,
+        (Ending::Finished, Ending::Exited(code)) if prints_the_same && CRASH_CODES.contains(code) => {
+            return Agreement::Unclear;
+        }
         (Ending::Finished, _) | (_, Ending::Finished) => true,
         (right, got) => exit_code(right) == exit_code(got),
     };
@@ -128,7 +131,7 @@ fn compare_complaint(right: &Ending, code: u8, message: &str, output: &str, prin
     } else if output.is_empty() {
         Agreement::Unclear
     } else if prints_the_same && matches!(right, Ending::Failed(_)) {
-        Agreement::Same
+        if CRASH_CODES.contains(&code) { compare_exit_code(right, code) } else { Agreement::Same }
     } else if prints_the_same && (is_the_result || *right == Ending::Finished) {
         Agreement::Unclear
     } else {
@@ -138,7 +141,7 @@ fn compare_complaint(right: &Ending, code: u8, message: &str, output: &str, prin
 }
 
 /// An exit code that need not be the result's.
-fn compare_silent_exit(right: &Ending, code: u8) -> Agreement {
+fn compare_exit_code(right: &Ending, code: u8) -> Agreement {
     let looks_like_a_crash = CRASH_CODES.contains(&code) && exit_code(right) != Some(code);
     match right {
         Ending::Finished if looks_like_a_crash => Agreement::Unclear,

@@ -36,6 +36,9 @@ fn two_runs_agree_as_exactly_as_both_tell() {
         (Ending::Exited(7), "6\n", Ending::Quit(9), "same"),
         (Ending::Exited(7), "6\n", Ending::Quit(139), "broke"),
         (Ending::Finished, "6\n", Ending::Quit(139), "unclear"),
+        (Ending::Finished, "6\n", Ending::Exited(139), "unclear"),
+        (trap(), "6\n", complaint(1), "same"),
+        (trap(), "6\n", complaint(139), "broke"),
         (Ending::Exited(7), "6\n", complaint(7), "same"),
         (Ending::Exited(1), "6\n", complaint(1), "unclear"),
         (Ending::Exited(0), "6\n", complaint(1), "vm-error"),
@@ -127,6 +130,7 @@ proptest! {
         let is_green = |head| rule_on_tries(&tries(base), &tries(head), Waivers::default()).0.is_green();
         prop_assert!(is_green(head) || !is_green(head + 1));
         prop_assert!(is_green(base) && is_green(0));
-        prop_assert!(base > 20 || !is_green(40));
+        prop_assert!(base > 34 || !is_green(40));
+        prop_assert!(base > 1 || !is_green(10));
     }
 }

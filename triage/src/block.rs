@@ -75,6 +75,10 @@ impl<'a> Triage<'a> {
     /// Finds the finding that a failing program counts for.
     pub fn identify(&mut self, subject: &mut Subject, case: &Case, failure: &Failure) -> Result<Triaged, Cut> {
         self.effort.check()?;
+        // Each step of its reduction would run out of time too.
+        if failure.awaits_blame {
+            return Ok(self.identify_at_once(subject.head.engine(), case, failure));
+        }
         let fingerprint = self.fingerprint(&mut subject.head, case, failure)?;
         let is_telling = !fingerprint.evidence.mechanisms.is_empty() || fingerprint.evidence.defect.is_some();
         let triaged = match self.recognised.get(&fingerprint) {

@@ -38,7 +38,7 @@ impl Frequency {
             match judge.judge_like(case, Depth::to_see(failure), failure)? {
                 Verdict::Failed(_) => failed += 1,
                 // A try that could not be judged is no evidence against the failure, and the next would be no better.
-                Verdict::Inconclusive(_) if passed == 0 => break,
+                Verdict::Inconclusive(_) => break,
                 _ => passed += 1,
             }
         }

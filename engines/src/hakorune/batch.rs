@@ -96,7 +96,7 @@ impl Batcher<'_> {
     fn in_parts(&mut self, members: &[Member], outcome: Outcome<'static>, source: Arc<str>) -> Result<(), Halt> {
         let first = self.replies.len();
         // Halves of a batch that timed out would each wait as long again.
-        let size = if matches!(outcome, Outcome::Unable(Obstacle::Timeout)) { 1 } else { members.len().div_ceil(2) };
+        let size = if is_timeout(&outcome) { 1 } else { members.len().div_ceil(2) };
         for part in members.chunks(size) {
             let mut left = part.to_vec();
             while !left.is_empty() {
@@ -104,16 +104,22 @@ impl Batcher<'_> {
             }
         }
         // What only the whole batch shows must not be lost. A member that did nothing odd carries it.
-        let replies = &mut self.replies[first..];
-        if self.stage == Stage::Run
-            && is_breakage(&outcome)
-            && !replies.iter().any(|reply| is_breakage(&reply.outcome))
-            && let Some(carrier) = replies.iter_mut().find(|reply| matches!(reply.outcome, Outcome::Ran(_)))
+        let parts = &self.replies[first..];
+        if self.stage != Stage::Run || parts.iter().any(|part| is_breakage(&part.outcome) || is_timeout(&part.outcome))
         {
-            let outcome = match outcome {
-                Outcome::Unable(_) => Outcome::Broke(Breakage::StackOverflow),
-                other => other,
-            };
+            return Ok(());
+        }
+        let outcome = match outcome {
+            Outcome::Unable(Obstacle::Timeout) => {
+                let file = BatchFile::of(members).file;
+                self.invoker.produce(&File { budget: file.budget.patient(), ..file }, self.stage)?.outcome
+            }
+            Outcome::Unable(Obstacle::OutOfStack) => Outcome::Broke(Breakage::StackOverflow),
+            other => other,
+        };
+        if (is_breakage(&outcome) || is_timeout(&outcome))
+            && let Some(carrier) = self.replies[first..].iter_mut().find(|part| matches!(part.outcome, Outcome::Ran(_)))
+        {
             *carrier = Reply { unit: carrier.unit, outcome, batch: Some(source) };
         }
         Ok(())
@@ -152,6 +158,10 @@ impl Batcher<'_> {
         let stops_again = matches!(traced.outcome, Outcome::Refused(_) | Outcome::Broke(_));
         Ok(trace::last_function(&traced.finished.stderr).filter(|_| stops_again).and_then(|name| batch.owner_of(name)))
     }
+}
+
+fn is_timeout(outcome: &Outcome) -> bool {
+    matches!(outcome, Outcome::Unable(Obstacle::Timeout))
 }
 
 fn is_breakage(outcome: &Outcome) -> bool {

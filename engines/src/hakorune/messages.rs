@@ -6,7 +6,7 @@ use rustix::process::Signal;
 
 use super::internal::broken_invariant;
 use super::wording::{gist, line_after};
-use crate::sandbox::{Finished, Status};
+use crate::sandbox::{Finished, Status, has_a_small_stack};
 use crate::{Breakage, Ending, ErrorKind, Obstacle, Outcome, Run, RunError};
 
 /// What a text on stderr announces.
@@ -106,7 +106,11 @@ fn first_marker<'a>(finished: &'a Finished, markers: &[&[(&str, Marker)]]) -> Op
 pub(crate) fn read_run(finished: &Finished, programs: &[&Program], chatter: &Chatter) -> Outcome<'static> {
     let message = Message { finished, programs };
     match finished.status {
-        Status::Exited(0) => message.ran(Ending::Exited(0)),
+        // A panic of another thread, or one that is caught, leaves the exit code alone.
+        Status::Exited(0) => match first_marker(finished, &[&DEATHS]) {
+            Some((Marker::Panic, rest)) => message.marked(Marker::Panic, rest),
+            _ => message.ran(Ending::Exited(0)),
+        },
         Status::FloodedStdout => message.ran(Ending::Endless),
         Status::FloodedStderr => Outcome::Unable(Obstacle::Flood),
         Status::TimedOut => Outcome::Unable(Obstacle::Timeout),
@@ -164,6 +168,7 @@ impl Message<'_> {
                 self.ran(Ending::Broke(Breakage::Internal { message: invariant.clone(), invariant }))
             }
             Marker::Signal(signal) => self.died_of(signal.as_raw()),
+            Marker::OutOfStack if has_a_small_stack() => Outcome::Unable(Obstacle::SmallStack),
             Marker::OutOfStack => Outcome::Unable(Obstacle::OutOfStack),
             Marker::OutOfMemory => Outcome::Unable(Obstacle::OutOfMemory),
             Marker::OutOfSteps => self.ran(Ending::Endless),

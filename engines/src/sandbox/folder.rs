@@ -103,7 +103,7 @@ impl<'a> Sandbox<'a> {
     pub fn run(&self, command: Command, budget: Budget) -> Result<Finished, Halt> {
         let Settings { timeout, stop } = self.settings;
         let time = (*timeout + Duration::from_micros(TIME_FOR_WORK * budget.work)) * budget.patience;
-        stop.check()?;
+        stop.check_before_starting()?;
         let start = Instant::now();
         let cannot_start = |cause| Halt::CannotStart { program: self.executable.given.clone(), cause };
         let child = spawn(&command, self.folder.path(), &limits::of_child(self.memory, time)).map_err(cannot_start)?;
@@ -112,6 +112,7 @@ impl<'a> Sandbox<'a> {
         self.executable.check_unchanged()?;
         // This is how a shell, `env` or the dynamic loader says that what a wrapper script runs is not there.
         if matches!(finished.status, Status::Exited(126 | 127))
+            && finished.stdout.is_empty()
             && let Some(line) = finished.stderr.lines().find(|line| names_a_missing_program(line))
         {
             return Err(cannot_start(io::Error::other(line.to_owned())));
@@ -121,7 +122,8 @@ impl<'a> Sandbox<'a> {
 }
 
 fn names_a_missing_program(line: &str) -> bool {
-    ["not found", "No such file", "Permission denied", "Text file busy"].iter().any(|text| line.contains(text))
+    let causes = ["not found", "command not found", "No such file", "Permission denied", "Text file busy"];
+    !line.starts_with('[') && line.split(": ").skip(1).any(|part| causes.iter().any(|cause| part.starts_with(cause)))
 }
 
 /// A command with the variables that were chosen for it, for the log.

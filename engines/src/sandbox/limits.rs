@@ -31,6 +31,11 @@ pub(super) fn of_child(memory: MemoryLimit, time: Duration) -> Vec<(Resource, Rl
     limits.collect()
 }
 
+/// Whether children inherit less than the usual stack of about 8 MiB, so that an overflow proves nothing.
+pub(crate) fn has_a_small_stack() -> bool {
+    getrlimit(Resource::Stack).current.is_some_and(|size| size < 7 << 20)
+}
+
 /// The variables that make a sanitizer keep the memory limit by itself, and pass over leaks at exit.
 pub(super) fn sanitizer_options() -> impl Iterator<Item = (&'static str, String)> {
     let options = format!("hard_rss_limit_mb={}:detect_leaks=0", MEMORY >> 20);

@@ -10,5 +10,5 @@ mod spawn;
 pub(crate) use executable::Executable;
 pub use folder::Settings;
 pub(crate) use folder::{PROGRAM, Sandbox};
-pub(crate) use limits::MemoryLimit;
+pub(crate) use limits::{MemoryLimit, has_a_small_stack};
 pub(crate) use process::{Finished, Status};

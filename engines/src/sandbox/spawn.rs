@@ -117,6 +117,9 @@ extern "C" fn become_the_child(launch: *mut c_void) -> c_int {
         for signal in 1..SIGNALS {
             libc::signal(signal, libc::SIG_DFL);
         }
+        // The thread that starts a child also waits for it, so this fires only if we are killed.
+        #[cfg(target_os = "linux")]
+        libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
         let is_ready = libc::setpgid(0, 0) == 0
             && libc::chdir(launch.folder.as_ptr()) == 0
             && (0..).zip(launch.streams).all(|(number, stream)| libc::dup2(stream, number) == number)

@@ -14,6 +14,8 @@ pub(super) enum Assessment {
     Compared {
         shape: Option<u64>,
     },
+    /// The work was halted first, so it does not count.
+    Unfinished,
     /// It could not be judged.
     Undecided(String),
     /// It fails on the engine at this position.
@@ -57,8 +59,9 @@ impl Assessment {
             Self::Refused(_) => 0,
             Self::Excused(_) => 1,
             Self::Compared { .. } => 2,
-            Self::Undecided(_) => 3,
-            Self::Failed { .. } => 4,
+            Self::Unfinished => 3,
+            Self::Undecided(_) => 4,
+            Self::Failed { .. } => 5,
         }
     }
 

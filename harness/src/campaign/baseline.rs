@@ -10,6 +10,8 @@ pub enum Baseline<'a> {
     /// None: any program may be refused, and none may fail.
     #[default]
     Nothing,
+    /// The same, and whatever is not right is tried again, since it will go on record.
+    Recording,
     /// Other engines, one for each engine under test.
     Engines(&'a [&'a dyn Engine]),
     /// What an engine did at some earlier time.
@@ -21,6 +23,9 @@ pub trait Recorded: Sync {
     /// What it did with the program at this position, in the configuration of `engine`. A record that tells less
     /// apart than the gate does is read in the light of what HEAD does `now`.
     fn side(&self, program: usize, engine: &dyn Engine, now: &Judgement) -> Side;
+
+    /// If it did that only now and then, in how many of a hundred tries.
+    fn flaky_percent(&self, program: usize, engine: &dyn Engine) -> Option<u8>;
 }
 
 /// A BASE that has this standing, and allows each check that `engine` says it allows.

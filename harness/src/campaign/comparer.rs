@@ -40,11 +40,19 @@ impl<'a> Comparer<'a> {
         Self { campaign, engine, subject, deferred: Vec::new() }
     }
 
-    /// The assessment of each program on this engine.
-    pub fn assess(&mut self, slots: &[Slot], results: &mut Results) -> Result<Vec<Assessment>, Halt> {
+    /// The assessment of each program on this engine. If the work is halted, `halt` says why.
+    pub fn assess(&mut self, slots: &[Slot], results: &mut Results, halt: &mut Option<Halt>) -> Vec<Assessment> {
         let cases: Vec<_> = slots.iter().map(|slot| (&slot.case, depth(self.campaign.programs, slot))).collect();
-        let judgements = self.subject.head.screen(&cases, &mut results.observed)?;
-        slots.iter().zip(judgements).map(|(slot, head)| self.compare(slot, head, results)).collect()
+        let screened = self.subject.head.screen(&cases, &mut results.observed);
+        *halt = halt.take().or(screened.halt);
+        let assess = |(slot, head)| {
+            let Some(head) = head else { return Assessment::Unfinished };
+            self.compare(slot, head, results).unwrap_or_else(|cause| {
+                halt.get_or_insert(cause);
+                Assessment::Unfinished
+            })
+        };
+        slots.iter().zip(screened.judgements).map(assess).collect()
     }
 
     fn compare(&mut self, slot: &Slot, head: Judgement, results: &mut Results) -> Result<Assessment, Halt> {
@@ -52,7 +60,11 @@ impl<'a> Comparer<'a> {
         let mut base_doubt = None;
         let comparison = match (self.campaign.baseline, &mut self.subject.base) {
             (Baseline::Recorded(record), _) => {
-                self.subject.compare(&slot.case, record.side(program, engine, &head), head)?
+                let base = record.side(program, engine, &head);
+                match record.flaky_percent(program, engine) {
+                    Some(percent) => self.subject.compare_with_flaky(&slot.case, base, percent, head)?,
+                    None => self.subject.compare(&slot.case, base, head)?,
+                }
             }
             (_, Some(_)) if matches!(head.verdict, Verdict::Agreed { .. }) && head.doubt().is_none() => {
                 self.deferred.push(Deferred { program, case: shareable(&slot.case), head: head.side() });
@@ -63,25 +75,36 @@ impl<'a> Comparer<'a> {
                 base_doubt = base.doubt().cloned();
                 self.subject.compare(&slot.case, base.side(), head)?
             }
-            (_, None) => {
-                let base = standard(Standing::Refused, engine);
-                Comparison {
-                    ruling: gate::rule(&base, &head.side(), self.subject.waivers),
-                    base,
-                    head,
-                    is_flaky: false,
-                }
+            (Baseline::Recording, None) if !matches!(head.verdict, Verdict::Agreed { .. }) => {
+                let tried = self.subject.compare(&slot.case, standard(Standing::Right, engine), head)?;
+                Comparison { flaky_percent: tried.flaky_percent, ..self.against_nothing(tried.head) }
             }
+            (_, None) => self.against_nothing(head),
         };
-        let Comparison { ruling, base, head, is_flaky } = &comparison;
+        let Comparison { ruling, base, head, flaky_percent } = &comparison;
         if let Some(doubt) = head.missed_check().filter(|_| !matches!(ruling, gate::Ruling::Undecided(_))) {
             *results.observed.unchecked.entry(doubt.to_string()).or_default() += 1;
         }
         if let Programs::Listed(_) = self.campaign.programs {
+            if !matches!(head.verdict, Verdict::Agreed { .. } | Verdict::Failed(_)) && *ruling != gate::Ruling::Red {
+                *results.uncompared.entry(engine.configuration().to_string()).or_default() += 1;
+            }
             let (base, head) = (base.clone(), head.side());
-            results.cells.push(Cell { program, engine: self.engine, base, head, ruling: *ruling, is_flaky: *is_flaky });
+            results.cells.push(Cell {
+                program,
+                engine: self.engine,
+                base,
+                head,
+                ruling: *ruling,
+                flaky_percent: *flaky_percent,
+            });
         }
         Ok(Assessment::of(self.engine, comparison, base_doubt.as_ref()))
+    }
+
+    fn against_nothing(&self, head: Judgement) -> Comparison {
+        let base = standard(Standing::Refused, self.subject.head.engine());
+        Comparison { ruling: gate::rule(&base, &head.side(), self.subject.waivers), base, head, flaky_percent: None }
     }
 
     /// Finds out which of the programs that HEAD gets right BASE does not.
@@ -89,14 +112,14 @@ impl<'a> Comparer<'a> {
         let Some(judge) = &mut self.subject.base else { return Ok(()) };
         let deferred = std::mem::take(&mut self.deferred);
         let cases: Vec<_> = deferred.iter().map(|later| (&later.case, Depth::Full)).collect();
-        let judgements = judge.screen(&cases, &mut Observations::default())?;
+        let judgements = judge.screen(&cases, &mut Observations::default()).complete()?;
         for (Deferred { program, case, head }, mut base) in deferred.into_iter().zip(judgements) {
             if let Verdict::Failed(_) = base.verdict {
                 base = judge.judge(&case, Depth::Full)?;
             }
             let base = base.side();
             let ruling = gate::rule(&base, &head, self.subject.waivers);
-            results.cells.push(Cell { program, engine: self.engine, base, head, ruling, is_flaky: false });
+            results.cells.push(Cell { program, engine: self.engine, base, head, ruling, flaky_percent: None });
         }
         Ok(())
     }

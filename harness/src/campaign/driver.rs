@@ -34,8 +34,7 @@ impl<F: FnMut(&Progress) -> Result<()>> Ledger<F> {
     fn settle(&mut self, turn: u64, results: Results) -> Result<()> {
         self.waiting.insert(turn, results);
         while let Some(results) = self.waiting.remove(&self.progress.blocks) {
-            self.progress.settled.add(results);
-            self.progress.blocks += 1;
+            self.progress.settle(results);
         }
         (self.checkpoint)(&self.progress)
     }
@@ -53,8 +52,8 @@ impl Campaign<'_> {
 
     /// Goes on from `progress`. `checkpoint` is called whenever another block is finished.
     pub fn resume(&self, mut progress: Progress, checkpoint: impl FnMut(&Progress) -> Result<()> + Send) -> Ended {
-        let reached_before = progress.settled.programs + progress.rest.programs;
-        let provisional = progress.rewind();
+        progress.rewind();
+        self.stop.start_nothing_after(self.effort().deadline);
         self.bar.set_position(progress.settled.programs);
         let (next, has_failed) = (AtomicU64::new(progress.blocks), AtomicBool::new(false));
         let ledger = Mutex::new(Ledger { progress, waiting: BTreeMap::new(), checkpoint });
@@ -70,7 +69,7 @@ impl Campaign<'_> {
                 let done = worker.block(range, &mut results);
                 let mut ledger = ledger.lock().expect("no worker has panicked");
                 if let Err(cut) = done {
-                    ledger.progress.rest.add(results);
+                    ledger.progress.add_to_rest(turn, results);
                     return match cut {
                         Cut::Deadline | Cut::Halt(Halt::Interrupted) => Ok(()),
                         Cut::Halt(halt) => Err(halt.into()),
@@ -88,10 +87,8 @@ impl Campaign<'_> {
         });
 
         let Ledger { mut progress, waiting, .. } = ledger.into_inner().expect("no worker has panicked");
-        waiting.into_values().for_each(|results| progress.rest.add(results));
-        if progress.settled.programs < reached_before {
-            provisional.into_iter().for_each(|(id, finding)| finding.add_to(&mut progress.rest.findings, id));
-        }
+        waiting.into_iter().for_each(|(turn, results)| progress.add_to_rest(turn, results));
+        self.stop.start_nothing_after(None);
         let is_complete = self.programs.block(self.shard.block(progress.blocks)).is_empty();
         Ended { progress, is_complete, error: worked.err() }
     }

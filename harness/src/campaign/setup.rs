@@ -91,7 +91,7 @@ impl<'a> Campaign<'a> {
         let subjects = self.engines.iter().enumerate().map(|(position, &engine)| {
             let base = match self.baseline {
                 Baseline::Engines(bases) => Some(Judge::new(bases[position])?),
-                Baseline::Nothing | Baseline::Recorded(_) => None,
+                Baseline::Nothing | Baseline::Recording | Baseline::Recorded(_) => None,
             };
             Ok(Subject { head: Judge::new(engine)?, base, waivers: self.waivers })
         });

@@ -73,7 +73,8 @@ impl Slots {
 
 impl Slot {
     fn load(&mut self, name: &str, source: &str, results: &mut Results) -> Result<(), Skip> {
-        let hash = xxhash_rust::xxh3::xxh3_64_with_seed(source.as_bytes(), xxhash_rust::xxh3::xxh3_64(name.as_bytes()));
+        let seed = xxhash_rust::xxh3::xxh3_64(name.trim_start_matches("./").as_bytes());
+        let hash = xxhash_rust::xxh3::xxh3_64_with_seed(source.as_bytes(), seed);
         results.sources = results.sources.wrapping_add(hash as u32);
         self.case =
             Case::parse(source.to_owned(), Limits::DEFAULT).map_err(|error| Skip::rejected(name, source, &error))?;

@@ -63,11 +63,13 @@ impl<'a> Worker<'a> {
             }
             let slots = self.slots.fill(campaign.programs, &mut range, tally.feedback.as_ref(), tally.results);
             let (first, others) = self.comparers.split_first_mut().expect("a campaign has an engine");
-            let mut assessments = first.assess(slots, tally.results)?;
+            let mut halt = None;
+            let mut assessments = first.assess(slots, tally.results, &mut halt);
             for comparer in others {
-                let later = comparer.assess(slots, tally.results)?;
+                let later = comparer.assess(slots, tally.results, &mut halt);
                 assessments = assessments.into_iter().zip(later).map(|(so_far, later)| so_far.and(later)).collect();
             }
+            tally.cut = halt.map(Cut::Halt);
             for (slot, assessment) in slots.iter().zip(assessments) {
                 tally.count(slot, assessment, &mut self.comparers);
             }
@@ -91,6 +93,7 @@ impl Tally<'_, '_> {
                 self.results.add_refusal(reason, Refusal { count: 1, example: slot.case.source().into_owned() });
                 Some(Yield::Refused)
             }
+            Assessment::Unfinished => return,
             Assessment::Excused(reason) => self.count_inconclusive(slot, reason),
             Assessment::Undecided(reason) => self.count_undecided(slot, reason),
         };

@@ -77,6 +77,7 @@ impl Args {
         let mut record = match (&self.base, &file) {
             (Some(base), _) => self.against_binary(&targets, &suite, base)?,
             (None, Some(file)) if self.known.is_some() => self.against_file(&targets, &suite, file),
+            _ if self.write_known.is_some() => self.judge(&targets, &suite, Baseline::Recording),
             _ => self.judge(&targets, &suite, Baseline::Nothing),
         };
         corpus.skipped.into_iter().for_each(|skip| record.progress.settled.skip(skip));

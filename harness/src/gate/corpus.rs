@@ -34,8 +34,9 @@ impl Corpus {
         let built_in = built_in.into_iter().map(|file| {
             let expected =
                 BUILT_IN.get_file(file.path().with_extension("expected")).and_then(|file| file.contents_utf8());
+            let is_taken = files.contains(&Path::new("corpus").join(file.path()));
             checked(
-                &Path::new("corpus").join(file.path()),
+                &Path::new(if is_taken { "built-in" } else { "corpus" }).join(file.path()),
                 file.contents_utf8().unwrap_or_default().to_owned(),
                 expected,
             )

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use hakofuzz_engines::Configuration;
 use hakofuzz_oracles::DoubtKind;
+use hakofuzz_oracles::blame::Blame;
 use hakofuzz_oracles::gate::Standing;
 use serde::{Deserialize, Serialize};
 
@@ -73,6 +74,9 @@ pub(super) struct Others {
     pub mir_unchecked: BTreeSet<String>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub inconclusive: BTreeMap<String, DoubtKind>,
+    /// The programs that do as recorded only now and then, each with its percentage.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub flaky: BTreeMap<String, u8>,
 }
 
 impl Others {
@@ -99,6 +103,11 @@ pub(super) fn hash(source: &str) -> String {
 impl KnownFile {
     pub(super) fn is_format_1(&self) -> bool {
         self.format == 1
+    }
+
+    /// Whether any finding names a stage. An id starts with its blame.
+    pub(super) fn has_blame(&self) -> bool {
+        self.findings.iter().any(|finding| !finding.id.starts_with(&Blame::Unknown.to_string()))
     }
 
     pub(super) fn failing(&self) -> impl Iterator<Item = &KnownProgram> {

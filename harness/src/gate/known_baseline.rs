@@ -1,7 +1,7 @@
 //! A known-findings file as the BASE of a gate.
 
 use hakofuzz_engines::Engine;
-use hakofuzz_judge::Judgement;
+use hakofuzz_judge::{Judgement, Verdict};
 use hakofuzz_oracles::DoubtKind;
 use hakofuzz_oracles::gate::{MirCheck, Ruling, Side, Standing};
 use rustc_hash::FxHashMap;
@@ -34,8 +34,12 @@ impl<'a> KnownBaseline<'a> {
     }
 
     fn entry(&self, hash: &str, others: &Others, engine: &dyn Engine) -> Option<Side> {
-        let failure =
-            self.failing.get(hash).and_then(|program| program.failures.iter().find(|failure| failure.is_in(others)));
+        let mut failures = self.failing.get(hash).into_iter().flat_map(|program| &program.failures);
+        let failure = failures.find(|failure| self.file.is_format_1() || failure.is_in(others));
+        // Format 1 has only the first mode in which a program fails.
+        if failure.is_some_and(|failure| failure.mode.is_some()) && engine.configuration().mode.is_none() {
+            return Some(Side::unjudged(DoubtKind::Unrecorded));
+        }
         let mut side = if let Some(failure) = failure {
             Side { outcome: failure.outcome.clone(), ..Side::checked(failure.standing) }
         } else if others.right.contains(hash) {
@@ -45,8 +49,9 @@ impl<'a> KnownBaseline<'a> {
         } else {
             Side::unjudged(*others.inconclusive.get(hash)?)
         };
-        // Format 1 does not say what was checked, so a binary that has no flag for MIR is taken to have had none.
-        let had_no_flag = self.file.is_format_1() && !engine.capabilities().withheld.is_empty();
+        // Format 1 does not say what was checked. Only a finding with a blame shows that the binary wrote MIR.
+        let had_no_flag =
+            self.file.is_format_1() && !engine.capabilities().withheld.is_empty() && !self.file.has_blame();
         if had_no_flag || others.mir_unchecked.contains(hash) {
             side.mir = MirCheck::Missed;
         }
@@ -115,9 +120,16 @@ impl Recorded for KnownBaseline<'_> {
         match others.and_then(|others| self.entry(&self.hashes[program], others, engine)) {
             Some(side) if self.file.is_format_1() => known_format_1::reread(side, now, self.configurations),
             Some(side) => side,
-            None if self.suite.generated.contains(&program) => Side::unjudged(DoubtKind::Unrecorded),
+            None if self.suite.generated.contains(&program) || matches!(now.verdict, Verdict::Refused(_)) => {
+                Side::unjudged(DoubtKind::Unrecorded)
+            }
             // Someone has added it to the corpus in order that it be right.
             None => standard(Standing::Refused, engine),
         }
+    }
+
+    fn flaky_percent(&self, program: usize, engine: &dyn Engine) -> Option<u8> {
+        let others = self.file.configurations.iter().find(|others| others.configuration() == engine.configuration())?;
+        others.flaky.get(&self.hashes[program]).copied()
     }
 }

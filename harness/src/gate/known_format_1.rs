@@ -49,8 +49,11 @@ struct Hashes {
     not_compared: BTreeSet<String>,
 }
 
-impl From<Program> for KnownProgram {
-    fn from(Program { name, outcome, source }: Program) -> Self {
+impl Program {
+    /// `title` is that of its finding, which ends in the mode if that is not the default.
+    fn migrated(self, title: &str) -> KnownProgram {
+        let Self { name, outcome, source } = self;
+        let mode = title.strip_suffix(" mode)").and_then(|start| start.rsplit([' ', '(']).next()).map(str::to_owned);
         let standing = if outcome.starts_with("runs right, but") {
             Standing::Latent
         } else if outcome.starts_with("panic") || outcome.starts_with("out of stack") {
@@ -58,17 +61,17 @@ impl From<Program> for KnownProgram {
         } else {
             Standing::Wrong
         };
-        Self { name, source, failures: vec![KnownFailure { target: String::new(), mode: None, standing, outcome }] }
+        KnownProgram { name, source, failures: vec![KnownFailure { target: String::new(), mode, standing, outcome }] }
     }
 }
 
 impl From<File> for KnownFile {
     fn from(File { format, generated, findings, others }: File) -> Self {
         let findings = findings.into_iter().map(|Finding { id, title, issue, programs }| KnownFinding {
+            programs: programs.into_iter().map(|program| program.migrated(&title)).collect(),
             id,
             title,
             issue,
-            programs: programs.into_iter().map(KnownProgram::from).collect(),
         });
         let others = Others { right: others.right, refused: others.not_compared, ..Others::default() };
         Self { format, generated, findings: findings.collect(), configurations: vec![others] }
@@ -86,7 +89,10 @@ pub(super) fn reread(recorded: Side, now: &Judgement, configurations: usize) -> 
     };
     let (head, is_refused) = (now.side(), matches!(now.verdict, Verdict::Refused(_)));
     match recorded.standing {
-        Ok(Standing::Refused) if is_internal || overflows || head.standing.is_err() => head,
+        Ok(Standing::Refused) if is_internal || head.standing.is_err() => head,
+        // Only some overflows were listed as not compared.
+        Ok(Standing::Refused) if overflows => Side::unjudged(DoubtKind::Unrecorded),
+        Ok(Standing::Latent) if recorded.outcome == head.outcome => Side { standing: head.standing, ..recorded },
         Ok(Standing::Refused) => Side { mir: MirCheck::NotAsked, ..recorded },
         Ok(Standing::Wrong) if overflows && recorded.outcome == ENDLESS => head,
         // The entry may be that of another configuration.

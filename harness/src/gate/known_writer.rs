@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use hakofuzz_engines::{Configuration, Engine};
-use hakofuzz_oracles::gate::{MirCheck, Standing};
+use hakofuzz_oracles::gate::Standing;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::known::{FORMAT, KnownFailure, KnownFile, KnownFinding, KnownProgram, Others, hash};
@@ -27,7 +27,8 @@ impl KnownFile {
         for cell in &results.cells {
             let (named, others) = (&suite.programs[cell.program], &mut configurations[cell.engine]);
             let hash = hash(&named.source);
-            if cell.head.mir == MirCheck::Missed {
+            others.flaky.extend(cell.flaky_percent.map(|percent| (hash.clone(), percent)));
+            if cell.head.mir.is_lacking() {
                 others.mir_unchecked.insert(hash.clone());
             }
             match cell.head.standing {

@@ -161,7 +161,7 @@ impl<'a> Report<'a> {
         let provisional = results.findings.values().filter(|finding| finding.provisional).count();
         if provisional > 0 {
             remarks.push(format!(
-                "{provisional} findings are not reduced, since the run ended first. They may repeat others."
+                "{provisional} findings are provisional, since time ran out before they were reduced. Their ids will change, and they may repeat others."
             ));
         }
         let skipped =

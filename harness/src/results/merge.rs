@@ -47,7 +47,12 @@ impl<'a> Homes<'a> {
 /// A mark that two records of a `check` or `gate` share if they judged the same programs.
 fn mark(record: &Record) -> String {
     let results = record.results();
-    let failing: Vec<_> = results.findings.values().flat_map(|finding| &finding.inputs).collect();
+    let failing: Vec<_> = results
+        .findings
+        .values()
+        .flat_map(|finding| &finding.inputs)
+        .map(|name| name.trim_start_matches("./"))
+        .collect();
     let traits =
         (results.programs, &results.statements, &results.iterations, &results.features, failing, results.sources);
     format!("{:016x}", xxhash_rust::xxh3::xxh3_64(format!("{traits:?}").as_bytes()))

@@ -1,6 +1,6 @@
 //! How far a campaign has got.
 
-use hakofuzz_triage::{Finding, Findings};
+use hakofuzz_triage::Finding;
 use serde::{Deserialize, Serialize};
 
 use super::totals::Results;
@@ -14,6 +14,9 @@ pub struct Progress {
     pub settled: Results,
     /// The results of blocks after those, whole or not. A resumed run does them again.
     pub rest: Results,
+    /// How many of the shard's blocks must be settled to make up for the rest.
+    #[serde(default)]
+    pub reached: u64,
 }
 
 impl Progress {
@@ -24,14 +27,27 @@ impl Progress {
         total
     }
 
-    /// Forgets the counts of the blocks that will be done again, and keeps their findings. It hands back the
-    /// provisional ones, since doing their blocks again will make proper findings of them.
-    pub(crate) fn rewind(&mut self) -> Findings {
-        let mut provisional = Findings::new();
-        for (id, finding) in std::mem::take(&mut self.rest).findings {
-            let home = if finding.provisional { &mut provisional } else { &mut self.settled.findings };
-            Finding { count: 0, inputs: Vec::new(), ..finding }.add_to(home, id);
+    /// Adds the results of the block after the settled ones.
+    pub(crate) fn settle(&mut self, results: Results) {
+        self.settled.add(results);
+        self.blocks += 1;
+        if self.blocks == self.reached {
+            self.rest.findings.retain(|_, finding| finding.count > 0 || !finding.provisional);
         }
-        provisional
+    }
+
+    /// Adds the results of the block at this `turn`, which will have to be done again.
+    pub(crate) fn add_to_rest(&mut self, turn: u64, results: Results) {
+        self.rest.add(results);
+        self.reached = self.reached.max(turn + 1);
+    }
+
+    /// Forgets the counts of the blocks that will be done again, and keeps their findings. The provisional ones go once
+    /// those blocks are settled, which makes proper findings of them.
+    pub(crate) fn rewind(&mut self) {
+        for (id, finding) in std::mem::take(&mut self.rest).findings {
+            let home = if finding.provisional { &mut self.rest } else { &mut self.settled };
+            Finding { count: 0, inputs: Vec::new(), ..finding }.add_to(&mut home.findings, id);
+        }
     }
 }

@@ -154,6 +154,14 @@ impl Record {
         }
         if self.errors.is_empty() && (compared == 0 || compared * 10 < programs) {
             problems.push(format!("too few programs were compared: {compared} of {programs}"));
+        } else if self.errors.is_empty() {
+            for (configuration, uncompared) in &results.uncompared {
+                let compared = programs.saturating_sub(*uncompared);
+                if compared * 10 < programs {
+                    problems
+                        .push(format!("too few programs were compared on {configuration}: {compared} of {programs}"));
+                }
+            }
         }
         if self.errors.is_empty() && !self.finished {
             problems.push("stopped before all programs were judged".to_owned());

@@ -33,8 +33,8 @@ pub struct Cell {
     pub head: Side,
     /// What that means.
     pub ruling: Ruling,
-    /// Whether either varied from try to try.
-    pub is_flaky: bool,
+    /// If either varied from try to try, the percentage of HEAD's tries that went as `head` says.
+    pub flaky_percent: Option<u8>,
 }
 
 /// The totals and findings of some programs.
@@ -56,6 +56,9 @@ pub struct Results {
     /// How many of the inconclusive programs keep the run from being clean. In a gate, BASE may excuse the others.
     #[serde(default)]
     pub undecided: u64,
+    /// For a gate, how many programs each configuration did not compare.
+    #[serde(default)]
+    pub uncompared: BTreeMap<String, u64>,
     /// The files that were not put to a compiler, by reason.
     #[serde(default)]
     pub skipped: BTreeMap<String, Skipped>,
@@ -143,7 +146,11 @@ impl Results {
         for (reason, name) in other.inconclusive_examples {
             self.inconclusive_examples.entry(reason).or_insert(name);
         }
-        for (totals, counts) in [(&mut self.inconclusive, other.inconclusive), (&mut self.features, other.features)] {
+        for (totals, counts) in [
+            (&mut self.inconclusive, other.inconclusive),
+            (&mut self.features, other.features),
+            (&mut self.uncompared, other.uncompared),
+        ] {
             counts.into_iter().for_each(|(name, count)| *totals.entry(name).or_default() += count);
         }
     }

@@ -92,10 +92,27 @@ fn a_program_that_fails_only_in_a_batch_is_a_finding_with_the_batch_as_its_repro
 }
 
 #[test]
-fn a_title_names_no_construct_that_the_program_lacks() {
+fn a_hang_that_shows_only_in_a_batch_is_not_clean() {
     let folder = Folder::new();
-    folder.compiler("head", "--act wrong --on 'loop(!'");
-    folder.program("p.hako", "local i = 0 loop(!(i >= 2)) { i = i + 1 } print(i)");
-    let finding = folder.run("check p.hako --hakorune ./head --json").exits(1).finding();
-    assert_eq!(finding["title"], "Wrong output, with `!` (route generic_loop)");
+    folder.compiler("head", "--act hang --on run_of7");
+    folder.run("run --programs 16 --hakorune ./head --timeout 300ms").exits(3).says("--timeout");
+}
+
+#[test]
+fn a_wrong_run_whose_mir_comes_too_late_has_no_final_id() {
+    let folder = Folder::new();
+    folder.compiler("real", "--act wrong --on 1234");
+    let stall = r#"case "$*" in *emit*) grep -q 1234 program.hako && exec sleep 100;; esac"#;
+    folder.wrapper("head", &format!(r#"{stall}; exec "$HERE/real" "$@""#));
+    folder.program("p.hako", "print(1234)");
+    let ran = folder.run("check p.hako --hakorune ./head --timeout 200ms --json").exits(1).says("--timeout");
+    assert_eq!(ran.finding()["provisional"], true);
+}
+
+#[test]
+fn a_trap_at_the_end_does_not_excuse_the_optimiser() {
+    let folder = Folder::new();
+    folder.compiler("head", "--bad-optimizer");
+    folder.program("p.hako", "local a = 9 print(a - 2) print(a / 0)");
+    assert_eq!(folder.run("check p.hako --hakorune ./head --json").exits(1).finding()["blame"], "optimizer");
 }

@@ -118,9 +118,9 @@ fn a_failure_that_is_seen_after_the_deadline_is_reported_unreduced() {
     let folder = Folder::new();
     folder.compiler("slow", "--act wrong --on loop --delay 150");
     let report =
-        folder.run("run --hakorune ./slow --time 1s --seed 1 --jobs 1 --json").exits(1).says("are not reduced").json();
+        folder.run("run --hakorune ./slow --time 1s --seed 1 --jobs 1 --json").exits(1).says("are provisional").json();
     assert!(
-        report["programs"] == 16 && report["failing"].as_u64() >= Some(12) && report["finished"] == true,
+        report["failing"].as_u64() > report["programs"].as_u64().map(|all| all / 2) && report["finished"] == true,
         "{report}"
     );
 }
@@ -149,4 +149,23 @@ fn what_was_found_before_the_binary_went_missing_is_reported() {
         assert!(report["failing"].as_u64() > Some(0) && report["finished"] == false, "{report}");
         assert!(folder.read("out/junit.xml").contains(r#"errors="1""#) && folder.path("out/findings").exists());
     }
+}
+
+#[test]
+fn a_wrong_run_is_reported_though_the_binary_vanishes_before_its_blame() {
+    let folder = Folder::new();
+    folder.compiler("real", "--act wrong --on loop");
+    let vanish = r#"case "$*" in *emit*) grep -q loop program.hako && rm "$0";; esac"#;
+    folder.wrapper("head", &format!(r#"{vanish}; exec "$HERE/real" "$@""#));
+    let report = folder.run("run --hakorune ./head --jobs 1 --json").exits(3).json();
+    assert!(report["failing"].as_u64() >= Some(10) && report["findings"][0]["provisional"] == true, "{report}");
+}
+
+#[test]
+fn no_process_starts_long_after_the_deadline() {
+    let folder = Folder::new();
+    folder.compiler("head", "--act hang");
+    let ran = folder.run("run --hakorune ./head --jobs 1 --time 100ms --timeout 1s -v").exits(3);
+    // The whole block would take 34 of them.
+    assert!((1..=4).contains(&ran.err.matches("timed out").count()), "{ran:?}");
 }

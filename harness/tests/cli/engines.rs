@@ -55,7 +55,7 @@ fn passes_the_suite(engine: &dyn Engine) {
         }
     }
     let all: Vec<_> = cases.iter().map(|case| (case, Depth::Full)).collect();
-    for judgement in Judge::new(engine).unwrap().screen(&all, &mut Observations::default()).unwrap() {
+    for judgement in Judge::new(engine).unwrap().screen(&all, &mut Observations::default()).complete().unwrap() {
         assert!(matches!(judgement.verdict, Verdict::Agreed { .. }) && judgement.doubt().is_none(), "{judgement:?}");
     }
 }

@@ -39,6 +39,7 @@ fn a_gate_is_not_swayed_by_chance() {
         ("--first 1", always, 1),
         ("--odds 30", always, 1),
         (never, "--odds 50", 1),
+        ("--first 1", "--odds 50", 1),
         (never, "--first 1", 3),
         ("--odds 50", "--odds 50", 0),
         ("--first 1", "--first 1", 0),
@@ -54,5 +55,21 @@ fn a_gate_is_not_swayed_by_chance() {
         if head == always {
             assert_eq!(ran.json()["failing"], 6);
         }
+    }
+}
+
+#[test]
+fn a_known_findings_file_records_how_often_a_program_fails() {
+    for (base, head, code) in
+        [("--first 1", "--odds 100", 1), ("--odds 50", "--odds 50", 0), ("--first 1", "--first 0", 0)]
+    {
+        let folder = Folder::new();
+        flaky(&folder, "base", base);
+        flaky(&folder, "head", head);
+        folder.program("corpus/p.hako", PROGRAM);
+        // The first of these runs that fails goes on record.
+        let gate = |args: &str| folder.run(&format!("gate --programs 0 --no-reduce --jobs 1 {args} known.toml"));
+        assert!((0..10).any(|_| gate("--hakorune ./base --write-known").exits(0).out.contains("Flaky")));
+        gate("--hakorune ./head --known").exits(code);
     }
 }

@@ -125,3 +125,14 @@ fn a_binary_that_is_replaced_during_the_work_is_exit_3() {
             .says(&format!("./{victim} was changed"));
     }
 }
+
+#[test]
+fn a_crash_while_mir_is_written_is_worse_than_invalid_mir() {
+    assert_eq!(gate("--act latent", "--act abort --only mir", "", "signal"), 1);
+    assert_eq!(gate("--act abort --only mir", "--act abort --only mir", "", ""), 0);
+}
+
+#[test]
+fn mir_that_cannot_be_read_is_not_excused_by_a_refusal() {
+    assert_eq!(gate("--act refuse", "--act malformed-mir", "", "--allow-unchecked-mir"), 3);
+}

@@ -118,3 +118,34 @@ fn format_1_gates_and_migrates_with_its_links() {
     folder.write("known.toml", file.replace("format = 2", "format = 3"));
     gate(&folder, "--hakorune ./same --known known.toml").exits(2).says("this is format 3");
 }
+
+#[test]
+fn a_corpus_file_may_have_the_name_of_a_built_in_one() {
+    let folder = Folder::new();
+    folder.compiler("head", "--act wrong --on loop");
+    folder.program("corpus/swap.hako", "local i = 0 loop(i < 1) { i = 1 }");
+    gate(&folder, "--hakorune ./head --programs 0 --write-known known.toml").exits(0);
+    gate(&folder, "--hakorune ./head --known known.toml").exits(0);
+}
+
+#[test]
+fn the_refusal_of_a_file_that_was_edited_is_not_green() {
+    let folder = linked();
+    folder.compiler("refusing", "--act refuse --on 1234");
+    folder.program("corpus/new.hako", "print(1234)");
+    gate(&folder, "--hakorune ./refusing --known known.toml").exits(3).says("--write-known");
+    gate(&folder, "--hakorune ./refusing --known known.toml --allow-refusals").exits(0);
+}
+
+#[test]
+fn format_1_excuses_no_more_than_it_says() {
+    let folder = Folder::new();
+    folder.compiler("same", "--sequential-phis --act wrong --on '6 / d'");
+    folder.write("strict.toml", FORMAT_1.replace("is evaluated\"", "is evaluated (strict mode)\""));
+    gate(&folder, "--hakorune ./same --known strict.toml --mode strict").exits(0);
+    gate(&folder, "--hakorune ./same --known strict.toml --mode default --mode strict").exits(3);
+
+    folder.write("known.toml", FORMAT_1);
+    folder.script("no-mir", r#"right "$1""#);
+    gate(&folder, "--hakorune ./no-mir --known known.toml").exits(3).says("--allow-unchecked-mir");
+}

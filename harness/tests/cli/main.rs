@@ -107,7 +107,7 @@ impl Folder {
         Ran { code: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) }
     }
 
-    /// Writes a stand-in for Hakorune with these options; see `tests/stand_in`.
+    /// Writes a stand-in for Hakorune with these options; see `stand_in/`.
     fn compiler(&self, name: &str, options: &str) {
         self.executable(name, &format!("HERE='{}'\nexec '{STAND_IN}' {options} -- \"$@\"", self.0.path().display()));
     }

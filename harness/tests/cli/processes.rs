@@ -215,3 +215,28 @@ fn verbose_shows_each_process() {
     );
     folder.run("check p.hako --hakorune ./counted").lacks("program.hako");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_child_that_is_stuck_does_not_outlive_a_kill() {
+    let folder = Folder::new();
+    folder.script("fake", r#"echo $$ > "$HERE/new"; mv "$HERE/new" "$HERE/pids"; exec sleep 1000"#);
+    let mut child = folder.command("run --hakorune ./fake --timeout 1h --jobs 1").spawn().unwrap();
+    wait_until(|| folder.path("pids").exists());
+    signal(&child, Signal::KILL);
+    child.wait().unwrap();
+    all_end(&folder);
+}
+
+#[test]
+fn an_overflow_of_a_small_stack_is_no_finding() {
+    let folder = Folder::new();
+    folder.compiler("head", "--act overflow");
+    folder.program("p.hako", "print(1)");
+    let exit_code = |stack: &str| {
+        let script = format!(r#"ulimit -S -s {stack}; exec "$0" check p.hako --hakorune ./head --no-reduce"#);
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &script, crate::BINARY]).current_dir(folder.path("")).output().unwrap().status.code()
+    };
+    assert_eq!([exit_code("8192"), exit_code("4096")], [Some(1), Some(3)]);
+}

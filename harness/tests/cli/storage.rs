@@ -122,3 +122,12 @@ fn every_exit_3_is_an_error_in_junit() {
     // A folder that holds only such an error has nothing to lose.
     folder.run("gate --programs 0 --out 3").exits(0);
 }
+
+#[test]
+fn a_file_counts_once_however_its_path_is_spelt() {
+    let folder = Folder::new();
+    folder.program("d/p.hako", "print(1)");
+    assert_eq!(folder.run("check d ./d --out a --json").exits(0).json()["programs"], 1);
+    folder.run("check ./d --out b").exits(0);
+    folder.run("report a b").exits(2).says("repeated");
+}

@@ -30,11 +30,15 @@ fn a_command_that_dies_or_misses_a_trap_is_a_finding() {
         ("print(5) print(1 / 0)", "echo 5; echo 'cannot divide' >&2; exit 70", 0),
         ("print(5) print(1 / 0)", "echo 5; exit 70", 3),
         ("print(5) return 0", "echo 5; echo 'cannot go on' >&2; exit 70", 1),
+        ("print(5) print(1 / 0)", "echo 5; echo 'heap corrupted' >&2; exit 139", 1),
+        ("print(5) return 0", "echo 5; echo 'thread panicked at a.rs:1:1' >&2", 1),
+        ("print(5) return 0", "echo 'panicked at a.rs:1:1: no such shape' >&2; exit 101", 1),
+        ("print(5) return 127", "echo 5; echo '[WARN] config: not found' >&2; exit 127", 0),
     ];
     for (body, script, code) in table {
         let folder = Folder::new();
         folder.script("fake", script);
-        folder.write("hakofuzz.toml", "targets.other.command = './fake'");
+        folder.write("hakofuzz.toml", "targets.other = { command = './fake', refusals = ['no such shape'] }");
         folder.program("p.hako", body);
         let ran = folder.run("check p.hako --target other --no-reduce");
         assert_eq!(ran.code, code, "{body} on {script}: {ran:?}");

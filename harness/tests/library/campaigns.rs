@@ -126,6 +126,10 @@ proptest! {
         for part in [gate(&table[1..], PROGRAMS, waivers), gate(&table[..1], PROGRAMS, waivers), gate(&table, PROGRAMS - 1, waivers)] {
             prop_assert!(part != Status::Findings || whole == Status::Findings, "{:?} became {:?}", part, whole);
         }
+        // More programs can make up for too few compared, and another mode cannot.
+        for part in [gate(&table[1..], PROGRAMS, waivers), gate(&table[..1], PROGRAMS, waivers)] {
+            prop_assert!(part == Status::Clean || whole != Status::Clean, "{:?} became clean", part);
+        }
     }
 
     #[test]
@@ -147,5 +151,22 @@ proptest! {
     fn a_compiler_is_never_worse_than_itself(table in tables()) {
         let same: Table = table.iter().map(|row| row.iter().map(|&(base, _)| (base, base)).collect()).collect();
         prop_assert_ne!(gate(&same, PROGRAMS, Waivers::default()), Status::Findings);
+    }
+}
+
+#[test]
+fn no_single_red_cell_turns_green_when_one_of_its_checks_cannot_be_made() {
+    let all = [Does::Right, Does::Latent, Does::Refuse, Does::Wrong, Does::Crash, Does::TimeOut];
+    let conducts = || all.into_iter().flat_map(|does| [(does, true), (does, false)]);
+    let right = (Does::Right, true);
+    let status = |cell| gate(&[vec![cell, (right, right)]], 2, Waivers::default());
+    let cells = conducts().flat_map(|base| conducts().map(move |head| (base, head)));
+    let red: Vec<_> = cells.filter(|&cell| status(cell) == Status::Findings).collect();
+    assert!(red.len() > 30, "{red:?}");
+    for (base, head) in red {
+        let slow = (Does::TimeOut, true);
+        for spoilt in [(slow, head), (base, slow), ((base.0, false), head), (base, (head.0, false))] {
+            assert_ne!(status(spoilt), Status::Clean, "{base:?} to {head:?}, as {spoilt:?}");
+        }
     }
 }
