@@ -6,7 +6,7 @@
 use hakofuzz_engines::{Engine, Halt};
 use hakofuzz_lang::Case;
 use hakofuzz_oracles::DoubtKind;
-use hakofuzz_oracles::gate::{self, MirCheck, Ruling, Side, Standing, Undecided, Waivers};
+use hakofuzz_oracles::gate::{self, MirCheck, Ruling, Side, Standing, Tries, Undecided, Waivers};
 
 use crate::{Depth, Failure, Judge, Judgement};
 
@@ -28,8 +28,8 @@ pub struct Comparison {
     pub base: Side,
     /// What HEAD did.
     pub head: Judgement,
-    /// If either side varied from try to try, the percentage of HEAD's tries that had the standing of `head`.
-    pub flaky_percent: Option<u8>,
+    /// If either side varied from try to try, how HEAD's tries went.
+    pub flaky: Option<Tries>,
 }
 
 /// One configuration under test.
@@ -58,23 +58,23 @@ impl<'e> Subject<'e> {
         let is_beyond_doubt = ruling.is_green() && now.standing == Ok(Standing::Right) && now.mir != MirCheck::Missed;
         let is_settled = is_beyond_doubt || was_slow || self.head.engine().capabilities().is_deterministic;
         if is_settled || self.repeats(case, ruling, &base, &now)? {
-            return Ok(Comparison { ruling, base, head, flaky_percent: None });
+            return Ok(Comparison { ruling, base, head, flaky: None });
         }
         self.compare_tries(case, vec![base], head)
     }
 
-    /// The same for a BASE that is on record as doing `base` in so many of a hundred tries, and as right in the others.
+    /// The same for a BASE that is on record as flaky.
     pub fn compare_with_flaky(
         &mut self,
         case: &Case,
         base: Side,
-        percent: u8,
+        tries: &Tries,
         head: Judgement,
     ) -> Result<Comparison, Halt> {
-        let right = Side { standing: Ok(Standing::Right), outcome: String::new(), ..base.clone() };
-        let percent = usize::from(percent);
-        let evenly_spread = (0..MORE_TRIES).map(|n| if n * percent % 100 < percent { &base } else { &right });
-        self.compare_tries(case, evenly_spread.cloned().collect(), head)
+        let side = |standing| Side { standing: Ok(standing), ..base.clone() };
+        let mut bases: Vec<_> = tries.spread_over(MORE_TRIES).map(side).collect();
+        bases.resize(MORE_TRIES, base);
+        self.compare_tries(case, bases, head)
     }
 
     /// Compares many tries of each side. Without a binary for BASE, `bases` are repeated as often as needed.
@@ -96,11 +96,14 @@ impl<'e> Subject<'e> {
                 tries = MORE_TRIES;
                 continue;
             }
-            let alike = sides.iter().filter(|side| side.standing == sides[head_at].standing).count();
-            let is_steady = alike == tries && bases.iter().all(|side| side.standing == bases[0].standing);
-            let flaky_percent = (!is_steady).then_some((100 * alike).div_ceil(tries) as u8);
-            let (base, head) = (bases.swap_remove(base_at), heads.swap_remove(head_at));
-            return Ok(Comparison { ruling, base, head, flaky_percent });
+            let varies = |sides: &[Side]| sides.iter().any(|side| side.standing != sides[0].standing);
+            let flaky = (varies(&sides) || varies(&bases)).then(|| Tries::of(&sides));
+            return Ok(Comparison {
+                ruling,
+                base: bases.swap_remove(base_at),
+                head: heads.swap_remove(head_at),
+                flaky,
+            });
         }
     }
 

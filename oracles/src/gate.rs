@@ -2,6 +2,8 @@
 //!
 //! Each ruling stands by itself, and a gate takes the worst. So another program or configuration can only add failures.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::DoubtKind;
@@ -147,6 +149,30 @@ fn cell(base: Standing, head: Standing, outcome_differs: bool, waivers: Waivers)
         (Right | Latent, Refused) if waivers.refusals => Ruling::Note,
         (Right | Latent, Refused) | (Right | Refused, Latent) => Ruling::Red,
         (Right | Latent | Refused | Broke, Wrong) | (Right | Latent | Refused | Wrong, Broke) => Ruling::Red,
+    }
+}
+
+/// How many tries of a flaky program had each standing.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tries(BTreeMap<Standing, u8>);
+
+impl Tries {
+    /// Counts those of up to 255 tries that could be judged.
+    pub fn of(sides: &[Side]) -> Self {
+        let mut counts = BTreeMap::new();
+        for standing in sides.iter().filter_map(|side| side.standing.ok()) {
+            *counts.entry(standing).or_default() += 1;
+        }
+        Self(counts)
+    }
+
+    /// So many tries in the same proportions, mixed evenly. None if none was counted.
+    pub fn spread_over(&self, tries: usize) -> impl Iterator<Item = Standing> {
+        // A prime stride larger than any total visits every counted try in turn.
+        const STRIDE: usize = 1_543;
+        let counted = self.0.iter().rev().flat_map(|(&standing, &count)| std::iter::repeat_n(standing, count.into()));
+        let counted: Vec<_> = counted.collect();
+        (0..tries).filter_map(move |n| Some(counted[(n * STRIDE).checked_rem(counted.len())?]))
     }
 }
 

@@ -4,7 +4,7 @@ use hakofuzz_core::{Limit, Outcome, Returned, Trap};
 use hakofuzz_engines::{Breakage, Ending, Run, Stage};
 use hakofuzz_oracles::DoubtKind;
 use hakofuzz_oracles::blame::{Blame, Health, first_wrong_stage};
-use hakofuzz_oracles::gate::{MirCheck, Ruling, Side, Standing, Undecided, Waivers, rule, rule_on_tries};
+use hakofuzz_oracles::gate::{MirCheck, Ruling, Side, Standing, Tries, Undecided, Waivers, rule, rule_on_tries};
 use hakofuzz_oracles::output::{self, Agreement};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -123,6 +123,13 @@ fn what_could_not_be_judged() {
 
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_record_of_tries_keeps_their_proportions(standings in prop::collection::vec(prop::sample::select(Standing::VARIANTS), 0..=160)) {
+        let count = |standings: &mut dyn Iterator<Item = Standing>| Tries::of(&standings.map(Side::checked).collect::<Vec<_>>());
+        let tries = count(&mut standings.iter().copied());
+        prop_assert_eq!(count(&mut tries.spread_over(standings.len())), tries);
+    }
 
     #[test]
     fn failing_more_often_never_helps_head(base in 0..=40usize, head in 0..40usize) {

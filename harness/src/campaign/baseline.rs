@@ -2,7 +2,7 @@
 
 use hakofuzz_engines::Engine;
 use hakofuzz_judge::Judgement;
-use hakofuzz_oracles::gate::{MirCheck, Side, Standing};
+use hakofuzz_oracles::gate::{MirCheck, Side, Standing, Tries};
 
 /// The BASE of the gate's table.
 #[derive(Clone, Copy, Default)]
@@ -24,8 +24,8 @@ pub trait Recorded: Sync {
     /// apart than the gate does is read in the light of what HEAD does `now`.
     fn side(&self, program: usize, engine: &dyn Engine, now: &Judgement) -> Side;
 
-    /// If it did that only now and then, in how many of a hundred tries.
-    fn flaky_percent(&self, program: usize, engine: &dyn Engine) -> Option<u8>;
+    /// If it did that only now and then, how its tries went.
+    fn tries(&self, program: usize, engine: &dyn Engine) -> Option<&Tries>;
 }
 
 /// A BASE that has this standing, and allows each check that `engine` says it allows.

@@ -61,8 +61,8 @@ impl<'a> Comparer<'a> {
         let comparison = match (self.campaign.baseline, &mut self.subject.base) {
             (Baseline::Recorded(record), _) => {
                 let base = record.side(program, engine, &head);
-                match record.flaky_percent(program, engine) {
-                    Some(percent) => self.subject.compare_with_flaky(&slot.case, base, percent, head)?,
+                match record.tries(program, engine) {
+                    Some(tries) => self.subject.compare_with_flaky(&slot.case, base, tries, head)?,
                     None => self.subject.compare(&slot.case, base, head)?,
                 }
             }
@@ -77,11 +77,11 @@ impl<'a> Comparer<'a> {
             }
             (Baseline::Recording, None) if !matches!(head.verdict, Verdict::Agreed { .. }) => {
                 let tried = self.subject.compare(&slot.case, standard(Standing::Right, engine), head)?;
-                Comparison { flaky_percent: tried.flaky_percent, ..self.against_nothing(tried.head) }
+                Comparison { flaky: tried.flaky, ..self.against_nothing(tried.head) }
             }
             (_, None) => self.against_nothing(head),
         };
-        let Comparison { ruling, base, head, flaky_percent } = &comparison;
+        let Comparison { ruling, base, head, flaky } = &comparison;
         if let Some(doubt) = head.missed_check().filter(|_| !matches!(ruling, gate::Ruling::Undecided(_))) {
             *results.observed.unchecked.entry(doubt.to_string()).or_default() += 1;
         }
@@ -96,7 +96,7 @@ impl<'a> Comparer<'a> {
                 base,
                 head,
                 ruling: *ruling,
-                flaky_percent: *flaky_percent,
+                flaky: flaky.clone(),
             });
         }
         Ok(Assessment::of(self.engine, comparison, base_doubt.as_ref()))
@@ -104,7 +104,7 @@ impl<'a> Comparer<'a> {
 
     fn against_nothing(&self, head: Judgement) -> Comparison {
         let base = standard(Standing::Refused, self.subject.head.engine());
-        Comparison { ruling: gate::rule(&base, &head.side(), self.subject.waivers), base, head, flaky_percent: None }
+        Comparison { ruling: gate::rule(&base, &head.side(), self.subject.waivers), base, head, flaky: None }
     }
 
     /// Finds out which of the programs that HEAD gets right BASE does not.
@@ -119,7 +119,7 @@ impl<'a> Comparer<'a> {
             }
             let base = base.side();
             let ruling = gate::rule(&base, &head, self.subject.waivers);
-            results.cells.push(Cell { program, engine: self.engine, base, head, ruling, flaky_percent: None });
+            results.cells.push(Cell { program, engine: self.engine, base, head, ruling, flaky: None });
         }
         Ok(())
     }

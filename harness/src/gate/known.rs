@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use hakofuzz_engines::Configuration;
 use hakofuzz_oracles::DoubtKind;
 use hakofuzz_oracles::blame::Blame;
-use hakofuzz_oracles::gate::Standing;
+use hakofuzz_oracles::gate::{Standing, Tries};
 use serde::{Deserialize, Serialize};
 
 use crate::input::Named;
@@ -74,9 +74,9 @@ pub(super) struct Others {
     pub mir_unchecked: BTreeSet<String>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub inconclusive: BTreeMap<String, DoubtKind>,
-    /// The programs that do as recorded only now and then, each with its percentage.
+    /// The programs that do as recorded only now and then, with how their tries went.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub flaky: BTreeMap<String, u8>,
+    pub flaky: BTreeMap<String, Tries>,
 }
 
 impl Others {

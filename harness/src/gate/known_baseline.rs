@@ -3,7 +3,7 @@
 use hakofuzz_engines::Engine;
 use hakofuzz_judge::{Judgement, Verdict};
 use hakofuzz_oracles::DoubtKind;
-use hakofuzz_oracles::gate::{MirCheck, Ruling, Side, Standing};
+use hakofuzz_oracles::gate::{MirCheck, Ruling, Side, Standing, Tries};
 use rustc_hash::FxHashMap;
 
 use super::known::{KnownFile, KnownProgram, Others, hash};
@@ -128,8 +128,8 @@ impl Recorded for KnownBaseline<'_> {
         }
     }
 
-    fn flaky_percent(&self, program: usize, engine: &dyn Engine) -> Option<u8> {
+    fn tries(&self, program: usize, engine: &dyn Engine) -> Option<&Tries> {
         let others = self.file.configurations.iter().find(|others| others.configuration() == engine.configuration())?;
-        others.flaky.get(&self.hashes[program]).copied()
+        others.flaky.get(&self.hashes[program])
     }
 }

@@ -92,7 +92,9 @@ pub(super) fn reread(recorded: Side, now: &Judgement, configurations: usize) -> 
         Ok(Standing::Refused) if is_internal || head.standing.is_err() => head,
         // Only some overflows were listed as not compared.
         Ok(Standing::Refused) if overflows => Side::unjudged(DoubtKind::Unrecorded),
-        Ok(Standing::Latent) if recorded.outcome == head.outcome => Side { standing: head.standing, ..recorded },
+        Ok(Standing::Latent | Standing::Wrong) if recorded.outcome == head.outcome => {
+            Side { standing: head.standing, ..recorded }
+        }
         Ok(Standing::Refused) => Side { mir: MirCheck::NotAsked, ..recorded },
         Ok(Standing::Wrong) if overflows && recorded.outcome == ENDLESS => head,
         // The entry may be that of another configuration.

@@ -27,7 +27,7 @@ impl KnownFile {
         for cell in &results.cells {
             let (named, others) = (&suite.programs[cell.program], &mut configurations[cell.engine]);
             let hash = hash(&named.source);
-            others.flaky.extend(cell.flaky_percent.map(|percent| (hash.clone(), percent)));
+            others.flaky.extend(cell.flaky.clone().map(|tries| (hash.clone(), tries)));
             if cell.head.mir.is_lacking() {
                 others.mir_unchecked.insert(hash.clone());
             }

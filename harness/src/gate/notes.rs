@@ -20,7 +20,7 @@ enum Remark {
 impl Remark {
     fn on(cell: &Cell) -> Option<Self> {
         match (cell.ruling, cell.base.standing.ok()?, cell.head.standing.ok()?) {
-            (ruling, ..) if cell.flaky_percent.is_some() && ruling.is_green() => Some(Self::Flaky),
+            (ruling, ..) if cell.flaky.is_some() && ruling.is_green() => Some(Self::Flaky),
             (Ruling::Fixed, ..) => Some(Self::Fixed),
             (Ruling::Note, from, to) => Some(Self::Changed { from, to }),
             (Ruling::Pass, _, Standing::Latent | Standing::Wrong | Standing::Broke) => Some(Self::FailsInBoth),

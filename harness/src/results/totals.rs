@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
 use hakofuzz_judge::Observations;
-use hakofuzz_oracles::gate::{Ruling, Side};
+use hakofuzz_oracles::gate::{Ruling, Side, Tries};
 use hakofuzz_triage::{Finding, Findings};
 use serde::{Deserialize, Serialize};
 
@@ -33,8 +33,8 @@ pub struct Cell {
     pub head: Side,
     /// What that means.
     pub ruling: Ruling,
-    /// If either varied from try to try, the percentage of HEAD's tries that went as `head` says.
-    pub flaky_percent: Option<u8>,
+    /// If either varied from try to try, how HEAD's tries went.
+    pub flaky: Option<Tries>,
 }
 
 /// The totals and findings of some programs.
