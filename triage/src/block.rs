@@ -141,7 +141,7 @@ impl<'a> Triage<'a> {
         failure: &Failure,
         evidence: &Evidence,
     ) -> Result<Triaged, Cut> {
-        let frequency = Frequency::of(&mut subject.head, case, failure, self.effort.repeats)?;
+        let frequency = Frequency::of(&mut subject.head, case, failure, self.effort.repeats_for(failure))?;
         if let Some(batch) = &failure.batch {
             if frequency == Frequency::Never {
                 return self.investigate_batch(subject, batch, case, failure);

@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use hakofuzz_engines::{Halt, Stop};
+use hakofuzz_judge::Failure;
 
 use crate::memo::Memo;
 
@@ -40,6 +41,11 @@ impl From<Halt> for Cut {
 }
 
 impl Effort<'_> {
+    /// The repeats for one failure. One from a batch that its MIR shows too has been seen in two processes already.
+    pub(crate) fn repeats_for(&self, failure: &Failure) -> usize {
+        if failure.batch.is_some() && failure.shows_in_mir() { self.repeats.min(1) } else { self.repeats }
+    }
+
     /// Fails if it is time to give up.
     pub fn check(&self) -> Result<(), Cut> {
         self.stop.check()?;

@@ -57,12 +57,10 @@ pub fn reduce(
 ) -> Result<Reduced, Halt> {
     let mut searched = search(subjects, case, failure, first_test(frequency), effort);
     if frequency == Frequency::Always && searched.cut.is_none() && !searched.depends_on_layout {
-        // The original may have failed several times in a row by chance.
-        frequency = match Frequency::of(&mut subjects[0].head, &searched.case, failure, effort.repeats)? {
-            Frequency::Always => Frequency::Always,
-            _ => Frequency::of(&mut subjects[0].head, case, failure, TRIES_TO_CLEAR)?,
-        };
-        if frequency != Frequency::Always || !holds_as_a_whole(&mut subjects[0], &searched, failure)? {
+        // The original may have failed several times in a row by chance, which fewer further tries bring out.
+        let again = Frequency::of(&mut subjects[0].head, &searched.case, failure, effort.repeats_for(failure) / 2)?;
+        if again != Frequency::Always || !holds_as_a_whole(&mut subjects[0], &searched, failure)? {
+            frequency = Frequency::of(&mut subjects[0].head, case, failure, TRIES_TO_CLEAR)?;
             let test = if frequency == Frequency::Always { Some(Test::Thorough) } else { first_test(frequency) };
             let again = search(subjects, case, failure, test, effort);
             searched = Searched { runs: searched.runs + again.runs, ..again };
