@@ -61,7 +61,7 @@ impl<'e> Judge<'e> {
     }
 
     /// Judges one program alone, and measures its artefacts.
-    pub fn observe(&mut self, case: &Case, depth: Depth, seen: &mut Observations) -> Result<Judgement, Halt> {
+    fn observe(&mut self, case: &Case, depth: Depth, seen: &mut Observations) -> Result<Judgement, Halt> {
         if let Some(reason) = case.incomparable() {
             return Ok(Verdict::Inconclusive(reason.into()).into());
         }

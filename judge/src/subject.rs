@@ -77,34 +77,39 @@ impl<'e> Subject<'e> {
         self.compare_tries(case, bases, head)
     }
 
-    /// Compares many tries of each side. Without a binary for BASE, `bases` are repeated as often as needed.
+    /// Compares many tries of each side, and more if those leave it open.
     fn compare_tries(&mut self, case: &Case, mut bases: Vec<Side>, head: Judgement) -> Result<Comparison, Halt> {
-        let (mut heads, mut tries) = (vec![head], TRIES);
-        loop {
-            while heads.len() < tries {
-                heads.push(self.head.judge(case, Depth::Full)?);
-            }
-            while bases.len() < tries {
-                bases.push(match &mut self.base {
-                    Some(judge) => judge.judge(case, Depth::Full)?.side(),
-                    None => bases[0].clone(),
-                });
-            }
-            let sides: Vec<_> = heads.iter().map(Judgement::side).collect();
-            let (ruling, base_at, head_at) = gate::rule_on_tries(&bases[..tries], &sides, self.waivers);
-            if ruling == Ruling::Undecided(Undecided::Unsteady) && tries < MORE_TRIES {
-                tries = MORE_TRIES;
-                continue;
-            }
-            let varies = |sides: &[Side]| sides.iter().any(|side| side.standing != sides[0].standing);
-            let flaky = (varies(&sides) || varies(&bases)).then(|| Tries::of(&sides));
-            return Ok(Comparison {
-                ruling,
-                base: bases.swap_remove(base_at),
-                head: heads.swap_remove(head_at),
-                flaky,
+        let mut heads = vec![head];
+        let mut ruled = self.rule_after(TRIES, case, &mut bases, &mut heads)?;
+        if let (Ruling::Undecided(Undecided::Unsteady), ..) = ruled {
+            ruled = self.rule_after(MORE_TRIES, case, &mut bases, &mut heads)?;
+        }
+        let (ruling, base_at, head_at) = ruled;
+        let sides: Vec<_> = heads.iter().map(Judgement::side).collect();
+        let varies = |sides: &[Side]| sides.iter().any(|side| side.standing != sides[0].standing);
+        let flaky = (varies(&sides) || varies(&bases)).then(|| Tries::of(&sides));
+        Ok(Comparison { ruling, base: bases.swap_remove(base_at), head: heads.swap_remove(head_at), flaky })
+    }
+
+    /// Brings both sides up to so many tries, and rules on them. Without a binary for BASE, its first try is repeated.
+    fn rule_after(
+        &mut self,
+        tries: usize,
+        case: &Case,
+        bases: &mut Vec<Side>,
+        heads: &mut Vec<Judgement>,
+    ) -> Result<(Ruling, usize, usize), Halt> {
+        while heads.len() < tries {
+            heads.push(self.head.judge(case, Depth::Full)?);
+        }
+        while bases.len() < tries {
+            bases.push(match &mut self.base {
+                Some(judge) => judge.judge(case, Depth::Full)?.side(),
+                None => bases[0].clone(),
             });
         }
+        let sides: Vec<_> = heads.iter().map(Judgement::side).collect();
+        Ok(gate::rule_on_tries(&bases[..tries], &sides, self.waivers))
     }
 
     /// Whether what a ruling rests on happens again.

@@ -146,7 +146,7 @@ fn search(subjects: &mut [Subject], case: &Case, like: &Failure, test: Option<Te
 /// Whether the failure vanishes when the program is printed again.
 fn depends_on_layout(subject: &mut Subject, case: &Case, like: &Failure) -> Result<bool, Halt> {
     let printed = Case { written: None, ..case.clone() };
-    Ok(printed.source() != case.source() && subject.head.judge_like(&printed, Depth::Full, like)?.failure().is_none())
+    Ok(!case.is_as_printed() && subject.head.judge_like(&printed, Depth::Full, like)?.failure().is_none())
 }
 
 /// Shrinks the program as far as it goes. False if not even its printed form shows the bug.

@@ -127,6 +127,5 @@ impl<'a> Comparer<'a> {
 
 /// The same program, free to share a file if its text is the printer's own.
 fn shareable(case: &Case) -> Case {
-    let printed = Case { written: None, ..case.clone() };
-    if printed.source() == case.source() { printed } else { case.clone() }
+    if case.is_as_printed() { Case { written: None, ..case.clone() } } else { case.clone() }
 }

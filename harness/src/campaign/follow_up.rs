@@ -8,6 +8,7 @@ use hakofuzz_core::Limits;
 use hakofuzz_engines::{Configuration, Halt};
 use hakofuzz_judge::{Judge, Verdict};
 use hakofuzz_lang::Case;
+use hakofuzz_oracles::gate::MirCheck;
 use hakofuzz_triage::{Effort, Explanation, Finding, TRIES_TO_CLEAR};
 use rayon::prelude::*;
 
@@ -110,8 +111,8 @@ impl Campaign<'_> {
                 Verdict::Failed(_) => Fate::Open,
                 _ if !showed_it => Fate::Gone,
                 Verdict::Refused(_) => Fate::Refused,
-                _ if judgement.doubt().is_some() && engine.capabilities().withheld.is_empty() => Fate::Inconclusive,
                 Verdict::Inconclusive(_) => Fate::Inconclusive,
+                Verdict::Agreed { .. } if judgement.side().mir == MirCheck::Missed => Fate::Inconclusive,
                 Verdict::Agreed { .. } => Fate::Gone,
             });
         }

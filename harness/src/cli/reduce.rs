@@ -60,9 +60,10 @@ fn is_named_by_libfuzzer(path: &Path) -> bool {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let case = match self.bytes || is_named_by_libfuzzer(&self.file) {
-            true => fuzzing::program_of(&input::read_bytes(&self.file, input::MAX_SOURCE)?),
-            false => input::read_case(&self.file, Limits::DEFAULT)?,
+        let case = if self.bytes || is_named_by_libfuzzer(&self.file) {
+            fuzzing::program_of(&input::read_bytes(&self.file, input::MAX_SOURCE)?)
+        } else {
+            input::read_case(&self.file, Limits::DEFAULT)?
         };
         if let Some(out) = &self.out {
             if out.exists() {

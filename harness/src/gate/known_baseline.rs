@@ -33,6 +33,11 @@ impl<'a> KnownBaseline<'a> {
         Self { file, suite, hashes, failing, configurations: engines.len() }
     }
 
+    fn recorded_for(&self, engine: &dyn Engine) -> Option<&'a Others> {
+        let mut configurations = self.file.configurations.iter();
+        configurations.find(|others| self.file.is_format_1() || others.configuration() == engine.configuration())
+    }
+
     fn entry(&self, hash: &str, others: &Others, engine: &dyn Engine) -> Option<Side> {
         let mut failures = self.failing.get(hash).into_iter().flat_map(|program| &program.failures);
         let failure = failures.find(|failure| self.file.is_format_1() || failure.is_in(others));
@@ -114,10 +119,7 @@ impl<'a> KnownBaseline<'a> {
 
 impl Recorded for KnownBaseline<'_> {
     fn side(&self, program: usize, engine: &dyn Engine, now: &Judgement) -> Side {
-        let mut configurations = self.file.configurations.iter();
-        let others =
-            configurations.find(|others| self.file.is_format_1() || others.configuration() == engine.configuration());
-        match others.and_then(|others| self.entry(&self.hashes[program], others, engine)) {
+        match self.recorded_for(engine).and_then(|others| self.entry(&self.hashes[program], others, engine)) {
             Some(side) if self.file.is_format_1() => known_format_1::reread(side, now, self.configurations),
             Some(side) => side,
             None if self.suite.generated.contains(&program) || matches!(now.verdict, Verdict::Refused(_)) => {
@@ -129,7 +131,6 @@ impl Recorded for KnownBaseline<'_> {
     }
 
     fn tries(&self, program: usize, engine: &dyn Engine) -> Option<&Tries> {
-        let others = self.file.configurations.iter().find(|others| others.configuration() == engine.configuration())?;
-        others.flaky.get(&self.hashes[program])
+        self.recorded_for(engine)?.flaky.get(&self.hashes[program])
     }
 }

@@ -68,6 +68,11 @@ impl Case {
         self.written.as_deref().map_or_else(|| self.program.to_string().into(), Cow::from)
     }
 
+    /// Whether that text is the printer's own.
+    pub fn is_as_printed(&self) -> bool {
+        self.written.as_ref().is_none_or(|written| *written == self.program.to_string())
+    }
+
     /// The right outcome.
     pub fn expected(&self) -> Outcome<'_> {
         Outcome { output: &self.output, end: self.end.clone() }
