@@ -145,7 +145,7 @@ impl<'a, 'b> Builder<'a, 'b> {
             NameKind::Of(Type::Str) => (3, &["s", "t", "ch", "out", "text", "src"]),
             NameKind::Of(Type::Bool) => (4, &["ok", "done", "found", "flag"]),
             NameKind::Of(Type::Array) => (5, &["arr", "items", "parts"]),
-            NameKind::Of(Type::Null) => (6, &["r", "last", "best"]),
+            NameKind::Of(_) => (6, &["r", "last", "best"]),
         };
         let used = self.names_used[class];
         self.names_used[class] += 1;

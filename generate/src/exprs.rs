@@ -25,7 +25,7 @@ impl<'a, 'b> Builder<'a, 'b> {
             Type::Str => self.string(depth),
             Type::Array => self.array(),
             Type::Null if self.dice.chance(70) => self.integer(depth),
-            Type::Null => self.add(Expr::Literal(Value::Null)),
+            Type::Null | Type::Float | Type::Map | Type::Object => self.add(Expr::Literal(Value::Null)),
         }
     }
 

@@ -42,7 +42,8 @@ fn show(value: Value, heap: &Heap) -> Option<String> {
         Value::Bool(value) => Some(value.to_string()),
         Value::Int(value) => Some(value.to_string()),
         Value::Str(text) => Some(format!("{:.60?}", heap.str(text).chars().take(60).collect::<String>())),
-        Value::Array(_) => None,
+        Value::Float(value) => Some(format!("{value:?}")),
+        Value::Array(_) | Value::Map(_) | Value::Object(_) => None,
     }
 }
 

@@ -95,7 +95,7 @@ impl Heap {
     /// Calls a builtin. `args[0]` is the receiver; if that is null, the call is a type error.
     pub fn builtin(&mut self, builtin: Builtin, args: &[Value]) -> Result<Value, Trap> {
         use Builtin::*;
-        use Value::{Array, Bool, Int, Null, Str};
+        use Value::{Array, Bool, Int, Map, Null, Str};
         Ok(match (builtin, args) {
             (Length | Size | Len, &[Str(text)]) => Int(text.len() as i64),
             (Length | Size | Len, &[Array(array)]) => Int(self.array(array).len() as i64),
@@ -114,6 +114,9 @@ impl Heap {
             }
             (Push, &[Array(array), value]) => self.set(array, self.array(array).len() as i64, value)?,
             (Set | SetIndex, &[Array(array), Int(index), value]) => self.set(array, index, value)?,
+            (Length | Size | Len, &[Map(map)]) => Int(self.entries(map).len() as i64),
+            (Get | Index, &[Map(map), key]) => self.map_get(map, key)?,
+            (Set | SetIndex, &[Map(map), key, value]) => self.map_set(map, key, value)?,
             _ => {
                 self.flag(Caveat::UnmodelledMethod);
                 return Err(Trap::Type);

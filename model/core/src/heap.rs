@@ -1,5 +1,7 @@
 //! The strings, arrays and output of one run.
 
+use crate::map::Map;
+use crate::object::Object;
 use crate::{ArrayId, Caveat, Limit, Limits, Outcome, Recycler, Returned, Text, Texts, Trap, Value};
 
 /// The state that operators and builtins act on. Nothing is freed until [`Heap::reset`].
@@ -7,6 +9,8 @@ use crate::{ArrayId, Caveat, Limit, Limits, Outcome, Recycler, Returned, Text, T
 pub struct Heap {
     pub(crate) texts: Texts,
     pub(crate) arrays: Recycler<Vec<Value>>,
+    pub(crate) maps: Recycler<Map>,
+    pub(crate) objects: Recycler<Object>,
     output: String,
     scratch: String,
     room: usize,
@@ -18,6 +22,8 @@ impl Heap {
     pub fn reset(&mut self, literals: &Texts, limits: Limits) {
         self.texts.copy_from(literals);
         self.arrays.clear();
+        self.maps.clear();
+        self.objects.clear();
         self.output.clear();
         self.room = limits.memory;
         self.caveat = None;
@@ -84,7 +90,7 @@ impl Heap {
             Value::Bool(value) => Returned::Bool(value),
             Value::Int(value) => Returned::Int(value),
             Value::Str(text) => Returned::Str(self.str(text).to_owned()),
-            Value::Array(_) => {
+            Value::Array(_) | Value::Float(_) | Value::Map(_) | Value::Object(_) => {
                 self.render(value, "void")?;
                 Returned::Array(self.scratch.clone())
             }
@@ -159,6 +165,11 @@ impl Heap {
             Value::Bool(value) => self.scratch.push_str(if value { "true" } else { "false" }),
             Value::Int(value) => self.scratch.push_str(itoa::Buffer::new().format(value)),
             Value::Str(text) => self.scratch.push_str(&self.texts[text]),
+            Value::Float(value) => self.scratch.push_str(&value.to_string()),
+            Value::Map(_) | Value::Object(_) => {
+                self.flag(Caveat::OpaqueText);
+                self.scratch.push_str("<box>");
+            }
             Value::Array(_) if depth == Limits::DEPTH => return Err(Limit::Depth.into()),
             Value::Array(array) => {
                 self.scratch.push('[');

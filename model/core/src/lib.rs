@@ -5,6 +5,8 @@
 
 mod builtin;
 mod heap;
+mod map;
+mod object;
 mod operator;
 mod outcome;
 mod pool;
@@ -17,4 +19,4 @@ pub use operator::{BinOp, UnOp};
 pub use outcome::{Caveat, End, Limit, Limits, Outcome, Returned, Trap};
 pub use pool::{List, Pool, Text, Texts};
 pub use recycler::{Recycler, Reset};
-pub use value::{ArrayId, Type, Value};
+pub use value::{ArrayId, Float, MapId, ObjectId, Type, Value};

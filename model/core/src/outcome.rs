@@ -41,6 +41,9 @@ pub enum Trap {
     /// An operator, method or condition met a value of the wrong type.
     #[error("type error")]
     Type,
+    /// A method was called on an instance of a user box that lacks it.
+    #[error("no such method")]
+    NoSuchMethod,
     /// IR only: the value with this id was read before anything defined it.
     #[error("use of undefined value %{0}")]
     Undefined(u32),
@@ -70,6 +73,12 @@ pub enum Caveat {
     /// A method was called on values for which it is not modelled, such as `indexOf` on an array.
     #[error("a method on values outside the subset")]
     UnmodelledMethod,
+    /// A field was read or written on something other than an instance of a user box.
+    #[error("a field of a value that is not a user box")]
+    FieldOfBuiltin,
+    /// A map or an instance was turned into text, whose form the language leaves open.
+    #[error("the text of a map or a box")]
+    OpaqueText,
     /// `Main.main` was called. Hakorune compiles its body into the program's entry, and leaves no function to call.
     #[error("a call of `Main.main`, which is outside the subset")]
     EntryCall,
@@ -80,7 +89,11 @@ impl Caveat {
     pub fn rules_out_comparison(self) -> bool {
         match self {
             Self::Overflow | Self::InsideCharacter => false,
-            Self::DivisionOverflow | Self::UnmodelledMethod | Self::EntryCall => true,
+            Self::DivisionOverflow
+            | Self::UnmodelledMethod
+            | Self::FieldOfBuiltin
+            | Self::OpaqueText
+            | Self::EntryCall => true,
         }
     }
 }
@@ -96,7 +109,7 @@ pub enum Returned {
     Int(i64),
     /// A string.
     Str(String),
-    /// An array, as `print` shows it.
+    /// An array, or a float, map or instance, as `print` shows it.
     Array(String),
 }
 

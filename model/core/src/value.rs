@@ -8,7 +8,44 @@ use crate::{Text, Trap};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ArrayId(pub(crate) u32);
 
-/// A constant or run-time value. Strings and arrays are handles, so `==` here is not the language's `==`.
+/// A map in a [`Heap`](crate::Heap).
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct MapId(pub(crate) u32);
+
+/// An instance of a user box in a [`Heap`](crate::Heap).
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct ObjectId(pub(crate) u32);
+
+/// A 64-bit float that is compared and hashed by its bits.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Float(u64);
+
+impl Float {
+    /// Wraps a number.
+    pub fn new(value: f64) -> Self {
+        Self(value.to_bits())
+    }
+
+    /// The number.
+    pub fn get(self) -> f64 {
+        f64::from_bits(self.0)
+    }
+}
+
+impl fmt::Debug for Float {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.get().fmt(f)
+    }
+}
+
+/// As `print` shows it: without an exponent, and a whole number without a point.
+impl fmt::Display for Float {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.get().fmt(f)
+    }
+}
+
+/// A constant or run-time value. Strings are handles and floats are bits, so `==` here is not the language's `==`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 // Two aligned words. With a one-byte tag, copies use overlapping moves, which stall the interpreters.
 #[repr(u64)]
@@ -23,6 +60,12 @@ pub enum Value {
     Str(Text),
     /// A reference to an array.
     Array(ArrayId),
+    /// A 64-bit float.
+    Float(Float),
+    /// A reference to a map.
+    Map(MapId),
+    /// A reference to an instance of a user box.
+    Object(ObjectId),
 }
 
 /// The type of a [`Value`].
@@ -38,6 +81,12 @@ pub enum Type {
     Str,
     /// Arrays.
     Array,
+    /// Floats.
+    Float,
+    /// Maps.
+    Map,
+    /// Instances of any user box.
+    Object,
 }
 
 impl Value {
@@ -50,17 +99,21 @@ impl Value {
             Self::Int(_) => Type::Int,
             Self::Str(_) => Type::Str,
             Self::Array(_) => Type::Array,
+            Self::Float(_) => Type::Float,
+            Self::Map(_) => Type::Map,
+            Self::Object(_) => Type::Object,
         }
     }
 
-    /// The value as a condition: `false`, 0 and `""` are false; null and arrays are type errors.
+    /// The value as a condition: `false`, zero and `""` are false; null and references are type errors.
     #[inline]
     pub fn truth(self) -> Result<bool, Trap> {
         match self {
             Self::Bool(value) => Ok(value),
             Self::Int(value) => Ok(value != 0),
             Self::Str(text) => Ok(!text.is_empty()),
-            Self::Null | Self::Array(_) => Err(Trap::Type),
+            Self::Float(value) => Ok(value.get() != 0.0),
+            Self::Null | Self::Array(_) | Self::Map(_) | Self::Object(_) => Err(Trap::Type),
         }
     }
 }
@@ -73,6 +126,9 @@ impl fmt::Display for Type {
             Self::Int => "integer",
             Self::Str => "string",
             Self::Array => "array",
+            Self::Float => "float",
+            Self::Map => "map",
+            Self::Object => "box",
         })
     }
 }

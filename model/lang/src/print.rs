@@ -239,7 +239,8 @@ impl Printer<'_, '_> {
 
     fn literal(&mut self, value: Value) -> fmt::Result {
         match value {
-            Value::Null | Value::Array(_) => self.f.write_str("null"),
+            Value::Float(value) => write!(self.f, "{value:?}"),
+            Value::Null | Value::Array(_) | Value::Map(_) | Value::Object(_) => self.f.write_str("null"),
             Value::Bool(value) => value.fmt(self.f),
             Value::Int(value) => value.fmt(self.f),
             Value::Str(text) => {

@@ -7,7 +7,8 @@ use hakofuzz_core::{BinOp, Builtin, Type, UnOp};
 use crate::mir::Function;
 use crate::{BlockId, Inst, Op, ValueId};
 
-const TYPES: [Type; 5] = [Type::Null, Type::Bool, Type::Int, Type::Str, Type::Array];
+const TYPES: [Type; 8] =
+    [Type::Null, Type::Bool, Type::Int, Type::Str, Type::Array, Type::Float, Type::Map, Type::Object];
 
 /// The types that a value is known to take, and whether it may also take others.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

@@ -83,6 +83,8 @@ fn write_inst(module: &Module, host: &mir::Module, hints: &FxHashMap<ValueId, Ty
                     Type::Bool => "Bool",
                     Type::Int => "Integer",
                     Type::Str => "String",
+                    Type::Float => "Float",
+                    Type::Map | Type::Object => "Unknown",
                     Type::Array => "Box(\"ArrayBox\")",
                 };
                 select.insert_str(select.len() - 1, &format!(",\"type_hint\":{}", json!(hint)));
@@ -95,7 +97,9 @@ fn write_inst(module: &Module, host: &mir::Module, hints: &FxHashMap<ValueId, Ty
                 Value::Int(value) => ("integer", json!(value)),
                 Value::Bool(value) => ("bool", json!(value)),
                 Value::Str(text) => ("string", json!(&host.texts[text])),
-                Value::Null | Value::Array(_) => ("null", json!(null)),
+                Value::Null | Value::Float(_) | Value::Array(_) | Value::Map(_) | Value::Object(_) => {
+                    ("null", json!(null))
+                }
             };
             ordered!("kind": r#""const""#, "dst": dst, "value_type": json!(ty), "value": value)
         }

@@ -47,6 +47,9 @@ fn value_types(function: &Function) -> Json {
             Type::Int => json!("i64"),
             Type::Str => json!({"kind": "string"}),
             Type::Array => json!({"kind": "handle", "box_type": "ArrayBox"}),
+            Type::Float => json!("f64"),
+            Type::Map => json!({"kind": "handle", "box_type": "MapBox"}),
+            Type::Object => json!({"kind": "handle"}),
         };
         (function.value_number(value).to_string(), ty)
     });
@@ -69,7 +72,8 @@ fn write_inst(module: &Module, function: &Function, inst: Inst) -> Json {
                 Value::Str(text) => {
                     json!({"type": {"kind": "handle", "box_type": "StringBox"}, "value": &module.texts[text]})
                 }
-                Value::Null | Value::Array(_) => json!({"type": "void", "value": 0}),
+                Value::Float(value) => json!({"type": "f64", "value": value.get()}),
+                Value::Null | Value::Array(_) | Value::Map(_) | Value::Object(_) => json!({"type": "void", "value": 0}),
             };
             json!({"op": "const", "dst": dst, "value": value})
         }
