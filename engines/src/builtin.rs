@@ -1,5 +1,6 @@
 //! The two built-in lowerings, side by side.
 
+use hakofuzz_lang::Home;
 use hakofuzz_lowering::faults::Fault;
 use hakofuzz_lowering::{Allocator, Analysis, Lowerer};
 
@@ -41,7 +42,7 @@ impl Engine for BuiltIn {
         Ok(Box::new(Lowerers { lowerers, analysis: Analysis::default() }))
     }
 
-    fn command(&self, _: Demonstration) -> Vec<String> {
+    fn command(&self, _: Demonstration, _: Option<Home>) -> Vec<String> {
         let fault = self.fault.into_iter().flat_map(|fault| ["--fault", fault.name]);
         ["hakofuzz", "check", "--no-reduce"].into_iter().chain(fault).map(String::from).collect()
     }

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::Path;
 
+use hakofuzz_lang::Home;
 use serde::Deserialize;
 
-use crate::hakorune::{Chatter, STEP_BUDGET, read_run};
+use crate::hakorune::{Chatter, STEP_BUDGET, home, read_run};
 use crate::sandbox::{Executable, Finished, MemoryLimit, PROGRAM, Sandbox, Status};
 use crate::{
     Capabilities, Configuration, Demonstration, Ending, Engine, Halt, Outcome, Reply, Run, Session, Settings, Stage,
@@ -83,9 +84,10 @@ fn arguments(spec: &CommandSpec) -> impl Iterator<Item = &str> {
 
 fn run(spec: &CommandSpec, sandbox: &Sandbox, unit: &Unit) -> Result<Finished, Halt> {
     sandbox.prepare(&unit.source())?;
-    let file = sandbox.path(PROGRAM);
+    let file = unit.home.map_or_else(|| sandbox.path(PROGRAM), |home| home.file.to_owned());
     let mut command = sandbox.command();
     command.args(arguments(spec).map(|arg| arg.replace(FILE, &file.to_string_lossy())));
+    command.envs(unit.home.into_iter().flat_map(home::variables));
     command.env(STEP_BUDGET, unit.budget.steps.to_string()).envs(&spec.env);
     sandbox.run(command, unit.budget)
 }
@@ -112,8 +114,9 @@ impl Engine for CommandEngine {
         }))
     }
 
-    fn command(&self, _: Demonstration) -> Vec<String> {
+    fn command(&self, _: Demonstration, home: Option<Home>) -> Vec<String> {
         let mut words = vec!["env".to_owned()];
+        words.extend(home::assignments(home));
         words.extend(self.spec.env.iter().map(|(name, value)| format!("{name}={value}")));
         words.push(self.executable.path.to_string_lossy().into_owned());
         words.extend(arguments(&self.spec).map(String::from));

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use enumset::{EnumSet, EnumSetType};
+use hakofuzz_lang::Home;
 use serde::{Deserialize, Serialize};
 
 use crate::{Halt, Reply, Unit};
@@ -123,7 +124,7 @@ pub trait Engine: Sync {
     fn session(&self) -> Result<Box<dyn Session + '_>, Halt>;
 
     /// The words of a command for a report, if there is one. The program's path goes in place of `{file}`, or last.
-    fn command(&self, _shown: Demonstration) -> Vec<String> {
+    fn command(&self, _shown: Demonstration, _home: Option<Home>) -> Vec<String> {
         Vec::new()
     }
 }

@@ -19,7 +19,7 @@ mod unit;
 pub use builtin::BuiltIn;
 pub use command::{CommandEngine, CommandSpec};
 pub use engine::{Capabilities, Configuration, Demonstration, Engine, Route, RouteKind, Session, Stage};
-pub use hakorune::{Hakorune, Mode};
+pub use hakorune::{DEFAULT_SEARCH_PATHS, Hakorune, Mode};
 pub use halt::{Halt, Stop};
 pub use lowering::Lowering;
 pub use outcome::{Attempt, Mir, Obstacle, Outcome, Reply};

@@ -2,7 +2,12 @@
 
 use std::borrow::Cow;
 
-use hakofuzz_lang::{Case, Invocation, Program};
+use hakofuzz_lang::{Basis, Case, Home, Invocation, Program};
+
+/// The steps of a program that the reference has not run: as many as Hakorune allows by default.
+const USUAL_STEPS: u64 = 1_000_000;
+/// What a program may print if nothing says how much it should, in bytes.
+const UNKNOWN_OUTPUT: usize = 8 << 20;
 
 /// Source to compile, and what running it may take.
 #[derive(Debug, Clone)]
@@ -11,6 +16,8 @@ pub struct Unit<'a> {
     pub program: &'a Program,
     /// Its text as someone wrote it. Without one, an engine uses the printer's.
     pub written: Option<&'a str>,
+    /// Where that text lies, if it has imports. An engine then compiles it there, and changes nothing there.
+    pub home: Option<Home<'a>>,
     /// A call that gives an integer and stands for the whole run. With one, an engine may put the methods in a file
     /// with others and make the call from a `main` of its own.
     pub invocation: Option<Invocation>,
@@ -35,12 +42,12 @@ impl<'a> Unit<'a> {
     /// A program that is run from its own `main`, in a file of its own.
     pub fn alone(case: &'a Case) -> Self {
         let budget = Budget {
-            steps: case.lowered_limits().fuel,
+            steps: if case.is_evaluated() { case.lowered_limits().fuel } else { USUAL_STEPS },
             work: case.usage.fuel,
-            output: 2 * case.output.len() + (1 << 16),
+            output: if case.basis == Basis::Nothing { UNKNOWN_OUTPUT } else { 2 * case.output.len() + (1 << 16) },
             patience: 1,
         };
-        Self { program: &case.program, written: case.written.as_deref(), invocation: None, budget }
+        Self { program: &case.program, written: case.written.as_deref(), home: case.home(), invocation: None, budget }
     }
 
     /// A program that may share a process, if its form allows that.

@@ -50,6 +50,7 @@ impl Inspection {
 
     pub fn of(case: &Case, outcome: Outcome) -> Self {
         match outcome {
+            Outcome::Mir(mir) if !case.is_evaluated() => Self::of_rules_alone(mir),
             Outcome::Mir(mir) => Self::of_mir(case, mir),
             Outcome::InvalidMir { message, gist } => Self::wrong(Violation::VerifierRejects { message, gist }),
             Outcome::Broke(breakage) => Self::wrong(breakage.into()),
@@ -59,6 +60,13 @@ impl Inspection {
                 unreachable!("an engine answers for the stage that it is asked for")
             }
         }
+    }
+
+    /// The reference does not model all of the program, so the interpreter is not trusted with its MIR either.
+    fn of_rules_alone(Mir { module, routes }: Mir) -> Self {
+        let violations: Vec<Violation> = ssa::check(&module).into_iter().map(Violation::from).collect();
+        let health = if violations.is_empty() { Health::Right } else { Health::Latent };
+        Self { health, violations, wrong: None, mir: Some(module.into_owned()), routes, doubt: None }
     }
 
     fn of_mir(case: &Case, Mir { module, routes }: Mir) -> Self {

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use hakofuzz_engines::{Capabilities, Engine, Halt, Route, Session, Stage, Unit};
+use hakofuzz_engines::{Capabilities, Ending, Engine, Halt, Outcome, Route, Run, Session, Stage, Unit};
 use hakofuzz_ir::mir::PhiOrder;
 use hakofuzz_lang::Case;
 use hakofuzz_oracles::Violation;
@@ -129,6 +129,21 @@ impl<'e> Judge<'e> {
             seen = Some(Inspection::of(case, reply.outcome))
         })?;
         Ok(foresee(case, seen.expect("an engine answers for each unit"), like))
+    }
+
+    /// What a program prints on an external engine and its exit code, if it comes to an end by itself.
+    pub(crate) fn transcript(&mut self, case: &Case) -> Result<Option<(String, u8)>, Halt> {
+        let mut transcript = None;
+        pipeline::ask(&mut *self.session, Stage::Run, &[Unit::alone(case)], |reply| {
+            transcript = match reply.outcome {
+                Outcome::Ran(Run { output, ending: Ending::Complained { .. } }) if output.is_empty() => None,
+                Outcome::Ran(Run { output, ending: Ending::Exited(code) | Ending::Complained { code, .. } }) => {
+                    Some((output.into_owned(), code))
+                }
+                _ => None,
+            };
+        })?;
+        Ok(transcript)
     }
 
     /// The route of each outermost loop of a program, in order, as far as the engine tells.

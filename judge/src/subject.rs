@@ -139,6 +139,19 @@ impl<'e> Subject<'e> {
         Ok(true)
     }
 
+    /// A program with imports as one file, with its failure, if that is `like` the original's.
+    pub fn flattened(&mut self, case: &Case, like: &Failure) -> Result<Option<(Case, Failure)>, Halt> {
+        if case.home().is_none() || case.program.methods.is_empty() {
+            return Ok(None);
+        }
+        let flat = case.flattened();
+        let Some(failure) = self.head.judge_like(&flat, Depth::Full, like)?.failure() else { return Ok(None) };
+        // Without the reference, nothing else vouches that the one file means the same.
+        let is_alike =
+            failure.standing() == like.standing() && (case.is_evaluated() || failure.outcome() == like.outcome());
+        Ok((is_alike && self.is_regression(&flat, &failure)?).then_some((flat, failure)))
+    }
+
     /// Whether it is a regression that HEAD fails a program as `failure` says. Without a BASE, any failure counts.
     pub fn is_regression(&mut self, case: &Case, failure: &Failure) -> Result<bool, Halt> {
         let Some(judge) = &mut self.base else { return Ok(true) };

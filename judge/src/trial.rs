@@ -11,7 +11,7 @@ use hakofuzz_oracles::blame::{Blame, Health, first_wrong_stage};
 use hakofuzz_oracles::output::{self, Agreement, Difference};
 use hakofuzz_oracles::{Doubt, DoubtKind, Oracle, Violation};
 
-use crate::inspection::{Inspection, expected, interpret};
+use crate::inspection::{Inspection, interpret};
 use crate::{Depth, Failure, Judgement, Verdict, Visibility};
 
 /// So few calls at once fit the stack of any faithful VM, in any build.
@@ -33,14 +33,15 @@ impl RunResult {
         let run = match outcome {
             Outcome::Ran(run) => run.into_owned(),
             Outcome::Broke(breakage) => Run::silent(Ending::Broke(breakage)),
-            Outcome::Unable(Obstacle::OutOfStack) if case.usage.depth <= SAFE_DEPTH => {
+            Outcome::Unable(Obstacle::OutOfStack) if case.is_evaluated() && case.usage.depth <= SAFE_DEPTH => {
                 Run::silent(Ending::Broke(Breakage::StackOverflow))
             }
             Outcome::Unable(obstacle) => return Self::Obstructed(obstacle),
             Outcome::Refused(reason) => return Self::Settled(Verdict::Refused(reason)),
             _ => unreachable!("an engine answers for the stage that it is asked for"),
         };
-        match (output::compare(&expected(case), &run), &run.ending) {
+        let right = output::seen_from_outside(case.expected_of(&run.output).into(), case.usage.returned);
+        match (output::compare(&right, &run), &run.ending) {
             (Agreement::Same, _) => Self::Right(run),
             (Agreement::Differs(difference), _) => Self::Wrong(run, difference.into()),
             (Agreement::Unclear, Ending::Complained { message, .. }) if run.output.is_empty() => {
@@ -151,6 +152,8 @@ impl<'a> Trial<'a> {
         let mir = self.stages.last().map(|(_, seen)| seen.doubt.clone().map_or(Ok(()), Err));
         let batch = self.batch.take();
         let mut verdict = match first_wrong_stage(&healths) {
+            // Its MIR was not run, so any stage may be at fault.
+            Some((Stage::Run, _)) if !self.case.is_evaluated() => self.run_at_fault(Blame::Unknown),
             Some((Stage::Run, blame)) => self.run_at_fault(blame),
             Some((stage, blame)) => self.mir_at_fault(stage, blame),
             None => match self.run {
@@ -184,7 +187,8 @@ impl<'a> Trial<'a> {
 
     fn run_at_fault(mut self, blame: Blame) -> Verdict {
         let RunResult::Wrong(run, symptom) = self.run else { unreachable!("the run is the wrong stage") };
-        let mir = self.stages.pop().and_then(|(_, seen)| seen.mir);
+        let (mir, broken_rules) = self.stages.pop().map(|(_, seen)| (seen.mir, seen.violations)).unwrap_or_default();
+        let others = if self.case.is_evaluated() { Vec::new() } else { broken_rules };
         let is_sequential = blame == Blame::Vm
             && mir.as_ref().is_some_and(|mir| {
                 let in_turn = interpret(self.case, mir, PhiOrder::Sequential);
@@ -192,7 +196,7 @@ impl<'a> Trial<'a> {
             });
         let phi_order = if is_sequential { PhiOrder::Sequential } else { PhiOrder::Parallel };
         let failure = Failure::new(blame, Visibility::InRun, symptom);
-        Failure { wrong: Some(run.clone()), shown: Some(run), mir, phi_order, ..failure }.into()
+        Failure { others, wrong: Some(run.clone()), shown: Some(run), mir, phi_order, ..failure }.into()
     }
 
     fn mir_at_fault(self, stage: Stage, blame: Blame) -> Verdict {

@@ -12,10 +12,10 @@ use rustc_hash::FxHashMap;
 use crate::effort::{Cut, Effort};
 use crate::evidence::Evidence;
 use crate::finding::{Exemplar, Finding};
-use crate::grouping;
 use crate::mechanism::Mechanism;
 use crate::reduction::reduce;
 use crate::repeats::Frequency;
+use crate::{as_written, grouping};
 
 /// What is known of a failing program before it is reduced.
 #[derive(Debug, PartialEq, Eq, Hash)]
@@ -79,6 +79,12 @@ impl<'a> Triage<'a> {
         if failure.awaits_blame {
             return Ok(self.identify_at_once(subject.head.engine(), case, failure));
         }
+        if let Some((flat, failure)) = subject.flattened(case, failure)? {
+            return self.identify(subject, &flat, &failure);
+        }
+        if !case.is_editable() {
+            return Ok(as_written::explained(&mut subject.head, case, failure, self.effort)?.into());
+        }
         let fingerprint = self.fingerprint(&mut subject.head, case, failure)?;
         let is_telling = !fingerprint.evidence.mechanisms.is_empty() || fingerprint.evidence.defect.is_some();
         let triaged = match self.recognised.get(&fingerprint) {
@@ -99,6 +105,9 @@ impl<'a> Triage<'a> {
 
     /// The same without running anything, for when the run has to end.
     pub fn identify_at_once(&self, engine: &dyn Engine, case: &Case, failure: &Failure) -> Triaged {
+        if !case.is_editable() {
+            return Finding { provisional: true, ..as_written::at_once(engine, case, failure, false) }.into();
+        }
         let evidence = first_impression(engine, case, failure);
         let is_telling = !evidence.mechanisms.is_empty() || evidence.defect.is_some();
         let mut alike =

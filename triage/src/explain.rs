@@ -48,6 +48,9 @@ pub struct Explanation {
     pub passing: Option<String>,
     /// The words of a command that shows it; see [`Self::command_line`].
     pub command: Vec<String>,
+    /// The file that the command must be given in place of a saved copy, because of its imports.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
 }
 
 /// A run as text, without its first `skipped` lines.
@@ -90,7 +93,7 @@ impl Explanation {
             Verdict::Agreed { .. } | Verdict::Refused(_) => return Ok(Some(explanation)),
         };
         let engine = judge.engine();
-        let mut right = Run::from(case.expected());
+        let mut right = Run::from(case.expected_of(failure.shown.as_ref().map_or("", |run| &run.output)));
         if engine.capabilities().is_external() {
             let shows_results = !matches!(failure.shown, Some(Run { ending: Ending::Finished | Ending::Quit(_), .. }));
             right = output::seen_from_outside(right, case.usage.returned && shows_results);
@@ -103,16 +106,20 @@ impl Explanation {
             .take(MAX_VIOLATIONS)
             .map(|violation| format!("{}: {violation}", violation.oracle()))
             .collect();
-        explanation.command = engine.command(failure.demonstration());
+        explanation.command = engine.command(failure.demonstration(), case.home());
+        explanation.file = case.home().map(|home| home.file.to_string_lossy().into_owned());
         explanation.repeats =
             !signature.flaky && Frequency::of(judge, case, &failure, effort.repeats)? == Frequency::Always;
         if !explanation.repeats {
             return Ok(Some(explanation));
         }
-        explanation.routes = judge.routes(case)?.into_iter().map(|route| route.name).collect();
         if let Some(mir) = &failure.mir {
             explanation.locate(case, &failure, mir);
         }
+        if !case.is_editable() {
+            return Ok(Some(explanation));
+        }
+        explanation.routes = judge.routes(case)?.into_iter().map(|route| route.name).collect();
         if effort.budget.is_some() && effort.check().is_ok() {
             explanation.routes.extend(judge.planner_rules(case)?);
             explanation.passing = passing_neighbour(judge, case, &failure, effort)?;
@@ -121,7 +128,8 @@ impl Explanation {
     }
 
     fn locate(&mut self, case: &Case, failure: &Failure, mir: &Module) {
-        let parting = failure.wrong.as_ref().and_then(|_| first_wrong::find(case, mir, failure.phi_order));
+        let wrong = failure.wrong.as_ref().filter(|_| case.is_evaluated());
+        let parting = wrong.and_then(|_| first_wrong::find(case, mir, failure.phi_order));
         let broken = failure.violations().find_map(Violation::place);
         let place = broken.map(|place| (place, place.block)).or(parting.as_ref().and_then(|parting| parting.place));
         let largest = (0..mir.functions.len()).max_by_key(|&index| mir.functions[index].blocks.len());
@@ -153,6 +161,7 @@ impl Explanation {
 
     /// The command as a shell takes it, for a program saved at `path`.
     pub fn command_line(&self, path: &str) -> String {
+        let path = self.file.as_deref().unwrap_or(path);
         let path = if path.starts_with('-') { format!("./{path}") } else { path.to_owned() };
         let last = self.command.iter().all(|word| !word.contains("{file}")).then(|| path.clone());
         let words: Vec<_> = self.command.iter().map(|word| word.replace("{file}", &path)).chain(last).collect();

@@ -8,6 +8,7 @@ use hakofuzz_judge::{Failure, Visibility};
 use hakofuzz_lang::Case;
 use serde::{Deserialize, Serialize};
 
+use crate::explain::Explanation;
 use crate::signature::Signature;
 
 /// Findings by their ids.
@@ -49,6 +50,17 @@ impl Exemplar {
     }
 }
 
+/// What is kept of a finding whose program could not be reduced.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct AsWritten {
+    /// Whether it fails only where it lies, with its imports. If not, the reference cannot evaluate it.
+    pub needs_imports: bool,
+    /// What it should print, if anything says so.
+    pub expected: Option<String>,
+    /// Its account, unless the run ended first.
+    pub explanation: Option<Explanation>,
+}
+
 /// One distinct bug.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
@@ -69,6 +81,9 @@ pub struct Finding {
     /// Whether the run ended before it could be reduced, so that it may turn out to be another finding.
     #[serde(default)]
     pub provisional: bool,
+    /// Present if the exemplar could not be reduced.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub as_written: Option<AsWritten>,
 }
 
 impl Finding {
@@ -86,6 +101,7 @@ impl Finding {
             examples: BTreeMap::new(),
             inputs: Vec::new(),
             provisional: false,
+            as_written: None,
         }
     }
 
@@ -93,7 +109,7 @@ impl Finding {
     pub fn count(&mut self, case: &Case, index: u64, name: Option<&str>) {
         self.count += 1;
         self.inputs.extend(name.map(str::to_owned));
-        if self.examples.len() < Self::EXAMPLES {
+        if self.examples.len() < Self::EXAMPLES && case.is_editable() {
             self.examples.insert(index, case.source().into_owned());
         }
     }
@@ -110,8 +126,8 @@ impl Finding {
         self.count += other.count;
         self.found_after = self.found_after.min(other.found_after);
         self.provisional &= other.provisional;
-        if other.exemplar < self.exemplar {
-            (self.exemplar, self.signature) = (other.exemplar, other.signature);
+        if (other.as_written.is_some(), &other.exemplar) < (self.as_written.is_some(), &self.exemplar) {
+            (self.exemplar, self.signature, self.as_written) = (other.exemplar, other.signature, other.as_written);
         }
         self.examples.extend(other.examples);
         while self.examples.len() > Self::EXAMPLES {

@@ -1,6 +1,7 @@
 //! From failing programs to findings: confirm each, recognise it or reduce it, group it by its [`Signature`], and
 //! explain it.
 
+mod as_written;
 mod block;
 mod effort;
 mod evidence;
@@ -20,7 +21,7 @@ mod ssa_slip;
 pub use block::{Triage, Triaged};
 pub use effort::{Cut, DEFAULT_BUDGET, Effort};
 pub use explain::Explanation;
-pub use finding::{Exemplar, Finding, Findings};
+pub use finding::{AsWritten, Exemplar, Finding, Findings};
 pub use graph::Graph;
 pub use mechanism::{Mechanism, Mechanisms};
 pub use memo::Memo;

@@ -80,7 +80,7 @@ impl<'a> BatchFile<'a> {
         let budgets = members.iter().map(|member| member.unit.budget);
         let budget = budgets.reduce(|all, one| all.shared_with(one)).expect("a batch has members");
         let programs = members.iter().map(|member| member.unit.program).collect();
-        Self { file: File { source: source.into(), programs, budget }, functions }
+        Self { file: File { source: source.into(), home: None, programs, budget }, functions }
     }
 
     /// The member whose function has this name.

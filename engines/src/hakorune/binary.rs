@@ -1,5 +1,7 @@
 //! What is known of a binary before any program is tested.
 
+use hakofuzz_lang::Home;
+
 use super::messages::Chatter;
 use super::mode::Mode;
 use crate::Settings;
@@ -25,4 +27,11 @@ pub(super) struct Binary {
     pub chatter: Chatter,
     /// None if it knows neither flag.
     pub mir_flag: Option<MirFlag>,
+}
+
+impl Binary {
+    /// The flag that writes the MIR of a file. The one that does not verify resolves no imports either.
+    pub fn mir_flag_for(&self, home: Option<Home>) -> MirFlag {
+        self.mir_flag.filter(|_| home.is_none()).unwrap_or(MirFlag::Verified)
+    }
 }

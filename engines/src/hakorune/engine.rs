@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use enumset::EnumSet;
+use hakofuzz_lang::Home;
 
 use super::binary::{Binary, MirFlag};
 use super::invoke::{File, Invoker, LOAD_MIR, MIR_FILE, NO_OPTIMIZE, NO_PLUGINS};
 use super::messages::Chatter;
 use super::mode::Mode;
-use super::{batch, routes};
+use super::{batch, home, routes};
 use crate::sandbox::{Executable, MemoryLimit, Status};
 use crate::{
     Capabilities, Configuration, Demonstration, Engine, Halt, Outcome, Reply, Route, Session, Settings, Stage, Unit,
@@ -101,12 +102,13 @@ impl Engine for Hakorune {
         Ok(Box::new(Invoker::new(&self.0)?))
     }
 
-    fn command(&self, shown: Demonstration) -> Vec<String> {
-        let Binary { executable, mode, mir_flag, .. } = &self.0;
+    fn command(&self, shown: Demonstration, home: Option<Home>) -> Vec<String> {
+        let Binary { executable, mode, .. } = &self.0;
         let binary = executable.given.to_string_lossy();
         let (Demonstration::Stage(stage) | Demonstration::Verifier(stage) | Demonstration::Listing(stage)) = shown;
         let mut words = vec!["env".to_owned()];
         words.extend([NO_PLUGINS].iter().chain(mode.env()).map(|(name, value)| format!("{name}={value}")));
+        words.extend(home::assignments(home));
         if shown == Demonstration::Stage(Stage::Run) && *mode == Mode::RoundTrip {
             let write: &str = MirFlag::Verified.into();
             let script = format!(r#""$0" {write} {MIR_FILE} "$1" && "$0" {LOAD_MIR} {MIR_FILE}"#);
@@ -118,7 +120,7 @@ impl Engine for Hakorune {
         }
         let flags: &[&str] = match shown {
             Demonstration::Stage(Stage::Run | Stage::RunUnoptimised) => &[],
-            Demonstration::Stage(_) => &[mir_flag.unwrap_or(MirFlag::Verified).into(), MIR_FILE],
+            Demonstration::Stage(_) => &[self.0.mir_flag_for(home).into(), MIR_FILE],
             Demonstration::Verifier(_) => &["--verify"],
             Demonstration::Listing(_) => &["--dump-mir"],
         };

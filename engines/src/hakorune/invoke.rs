@@ -2,16 +2,17 @@
 
 use std::borrow::Cow;
 use std::fs;
+use std::path::Path;
 use std::process::Command;
 
 use hakofuzz_ir::json::read_mir;
-use hakofuzz_lang::Program;
+use hakofuzz_lang::{Home, Program};
 
 use super::binary::{Binary, MirFlag};
 use super::messages::read_run;
 use super::mode::Mode;
-use super::trace;
 use super::wording::{gist, line_after};
+use super::{home, trace};
 use crate::sandbox::{Finished, PROGRAM, Sandbox, Status};
 use crate::{Breakage, Budget, Ending, Halt, Mir, Obstacle, Outcome, Run, Stage, Unit};
 
@@ -25,13 +26,14 @@ pub(super) const MIR_FILE: &str = "mir.json";
 /// The text of one file, with the programs that it holds.
 pub(super) struct File<'a> {
     pub source: Cow<'a, str>,
+    pub home: Option<Home<'a>>,
     pub programs: Vec<&'a Program>,
     pub budget: Budget,
 }
 
 impl<'a> From<&Unit<'a>> for File<'a> {
     fn from(unit: &Unit<'a>) -> Self {
-        Self { source: unit.source(), programs: vec![unit.program], budget: unit.budget }
+        Self { source: unit.source(), home: unit.home, programs: vec![unit.program], budget: unit.budget }
     }
 }
 
@@ -54,7 +56,8 @@ impl<'a> Invoker<'a> {
     fn command(&self, file: &File, mode: Mode) -> Command {
         let mut command = self.sandbox.command();
         // With any other root, a binary that lies in a checkout prepends library boxes to the program.
-        command.env("HAKO_ROOT", self.sandbox.path("")).envs([NO_PLUGINS]).envs(mode.env().iter().copied());
+        command.env(home::ROOT, self.sandbox.path("")).envs(file.home.into_iter().flat_map(home::variables));
+        command.envs([NO_PLUGINS]).envs(mode.env().iter().copied());
         command.env(STEP_BUDGET, file.budget.steps.to_string());
         // Much of a short run goes to page faults and to the slow paths of malloc. Huge pages pay for larger files.
         let huge_pages = u8::from(file.source.len() > 1500);
@@ -73,9 +76,7 @@ impl<'a> Invoker<'a> {
     /// Takes a file to a stage, in the binary's mode.
     pub fn produce(&self, file: &File, stage: Stage) -> Result<Answer, Halt> {
         match (stage, self.binary.mode) {
-            (Stage::Lowered | Stage::Optimised, _) => {
-                self.emit(file, stage, self.binary.mir_flag.unwrap_or(MirFlag::Verified))
-            }
+            (Stage::Lowered | Stage::Optimised, _) => self.emit(file, stage, self.binary.mir_flag_for(file.home)),
             (Stage::Run, Mode::RoundTrip) => self.run_from_json(file),
             (Stage::Run, Mode::NoOptimize) | (Stage::RunUnoptimised, _) => {
                 self.run(file, self.binary.mode.lowering_only(), &[NO_OPTIMIZE], &[])
@@ -88,7 +89,7 @@ impl<'a> Invoker<'a> {
     pub fn run(&self, file: &File, mode: Mode, flags: &[&str], env: &[(&str, &str)]) -> Result<Answer, Halt> {
         self.sandbox.prepare(&file.source)?;
         let mut command = self.command(file, mode);
-        command.envs(env.iter().copied()).args(flags).arg(PROGRAM);
+        command.envs(env.iter().copied()).args(flags).arg(file.home.map_or(Path::new(PROGRAM), |home| home.file));
         self.answer(command, file)
     }
 

@@ -4,6 +4,7 @@ mod batch;
 mod batch_file;
 mod binary;
 mod engine;
+pub(crate) mod home;
 mod internal;
 mod invoke;
 mod messages;
@@ -13,6 +14,7 @@ mod trace;
 mod wording;
 
 pub use engine::Hakorune;
+pub use home::DEFAULT_SEARCH_PATHS;
 pub(crate) use invoke::STEP_BUDGET;
 pub(crate) use messages::{Chatter, read_run};
 pub use mode::Mode;

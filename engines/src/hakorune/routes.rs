@@ -23,7 +23,12 @@ pub(super) fn of_loops(invoker: &Invoker, unit: &Unit) -> Result<Vec<Route>, Hal
             program[id].params = List::EMPTY;
             program.set_block(method.body, (id == site.method).then_some(site.stmt));
         }
-        let file = File { source: program.to_string().into(), programs: Vec::new(), budget: unit.budget.patient() };
+        let file = File {
+            source: program.to_string().into(),
+            home: None,
+            programs: Vec::new(),
+            budget: unit.budget.patient(),
+        };
         Ok(named_in(&invoker.run(&file, invoker.binary.mode.lowering_only(), &[], &[])?.finished.stderr))
     });
     routes.collect()

@@ -53,6 +53,9 @@ impl Campaign<'_> {
 
     /// The account from the configuration in which the finding's program fails.
     fn account_of(&self, finding: &Finding, effort: Effort) -> Result<Option<Explanation>, Halt> {
+        if let Some(as_written) = &finding.as_written {
+            return Ok(as_written.explanation.clone());
+        }
         self.stop.check()?;
         let Ok(case) = Case::parse(finding.exemplar.source.clone(), Limits::DEFAULT) else { return Ok(None) };
         let mut account = None;

@@ -72,6 +72,11 @@ impl Slots {
 }
 
 impl Slot {
+    /// Its name, if it is one of the user's files.
+    pub fn file_name(&self) -> Option<String> {
+        self.name.clone().filter(|_| self.case.file.is_some())
+    }
+
     fn load(&mut self, name: &str, source: &str, results: &mut Results) -> Result<(), Skip> {
         let seed = xxhash_rust::xxh3::xxh3_64(name.trim_start_matches("./").as_bytes());
         let hash = xxhash_rust::xxh3::xxh3_64_with_seed(source.as_bytes(), seed);

@@ -90,7 +90,8 @@ impl Tally<'_, '_> {
             Assessment::Compared { shape } => Some(Yield::Agreed(shape)),
             Assessment::Failed { engine, failure } => self.count_failure(slot, &failure, &mut comparers[engine]),
             Assessment::Refused(reason) => {
-                self.results.add_refusal(reason, Refusal { count: 1, example: slot.case.source().into_owned() });
+                let (example, files) = (slot.case.source().into_owned(), slot.file_name().into_iter().collect());
+                self.results.add_refusal(reason, Refusal { count: 1, example, files });
                 Some(Yield::Refused)
             }
             Assessment::Unfinished => return,
@@ -119,6 +120,9 @@ impl Tally<'_, '_> {
     fn count_inconclusive(&mut self, slot: &Slot, reason: String) -> Option<Yield> {
         if let Some(name) = &slot.name {
             self.results.inconclusive_examples.entry(reason.clone()).or_insert_with(|| name.clone());
+        }
+        if let Some(name) = slot.file_name() {
+            self.results.inconclusive_files.entry(reason.clone()).or_default().push(name);
         }
         *self.results.inconclusive.entry(reason).or_default() += 1;
         None

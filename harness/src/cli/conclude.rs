@@ -60,7 +60,11 @@ pub fn conclude(record: &Record, store: Option<Store>, json: bool, stop: &Stop) 
 /// Prints a record that is saved in `dir`, if anywhere.
 pub fn show(record: &Record, dir: Option<&Path>, json: bool) -> Result<Exit> {
     let report = Report::new(record, dir.unwrap_or(Path::new("")));
-    show_skipped(&report);
+    if report.skipped_count() <= MAX_DIAGNOSTICS {
+        diagnose_skipped(&report);
+    } else if json {
+        say(report.skipped_table().trim_end());
+    }
     if json {
         print_json(&report.json())?
     } else {
@@ -74,22 +78,13 @@ pub fn show(record: &Record, dir: Option<&Path>, json: bool) -> Result<Exit> {
     Ok(status.into())
 }
 
-fn show_skipped(report: &Report) {
-    let skipped = report.skipped();
-    let total: usize = skipped.iter().map(|(_, files)| files.names.len()).sum();
-    if total > MAX_DIAGNOSTICS {
-        say(format_args!("{total} files were skipped; the report names each:"));
-        for (reason, files) in skipped {
-            say(format_args!("{:>7}  {reason} (such as {})", files.names.len(), files.place));
-        }
-        return;
-    }
+fn diagnose_skipped(report: &Report) {
     report.results().unreadable.iter().take(MAX_DIAGNOSTICS).for_each(|message| say(format_args!("error: {message}")));
-    for (_, files) in skipped {
+    for (_, files) in report.skipped() {
         match files.kind {
             SkipKind::Malformed => continue,
             SkipKind::Unsupported => say(format_args!("error: {}", files.message)),
-            SkipKind::NothingToRun => say(&files.message),
+            SkipKind::NothingToRun | SkipKind::Outside => say(&files.message),
         }
         if files.names.len() > 1 {
             say(format_args!("The same goes for {}.", some_of(&files.names[1..])));

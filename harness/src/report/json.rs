@@ -13,7 +13,7 @@ impl Entry<'_> {
             "blame": traits.blame, "count": finding.count, "reproducer": reproducer, "inputs": finding.inputs,
             "source": finding.exemplar.source, "statements": finding.exemplar.statements, "runs": finding.exemplar.runs,
             "flaky": finding.signature.flaky || known.is_some_and(|known| !known.repeats),
-            "provisional": finding.provisional,
+            "provisional": finding.provisional, "unreduced": self.why_unreduced(),
             "routes": known.map(|known| &known.routes),
             "violations": known.map(|known| &known.violations),
             "expected": known.map(|known| &known.expected),
@@ -39,7 +39,7 @@ impl Report<'_> {
         let refusals = self
             .refusals()
             .into_iter()
-            .map(|(reason, r)| json!({"reason": reason, "count": r.count, "example": r.example}));
+            .map(|(reason, r)| json!({"reason": reason, "count": r.count, "example": r.example, "files": r.files}));
         let changes = record.changes.as_ref().map(|changes| {
             let [open, gone, refused, inconclusive] =
                 [&changes.open, &changes.gone, &changes.refused, &changes.inconclusive]
@@ -48,6 +48,10 @@ impl Report<'_> {
         });
         let skipped = self.skipped().into_iter().map(|(reason, files)| {
             json!({"reason": reason, "count": files.names.len(), "example": files.message, "files": files.names})
+        });
+        let doubts = results.inconclusive.iter().map(|(reason, count)| {
+            let files = results.inconclusive_files.get(reason).map_or(&[][..], Vec::as_slice);
+            json!({"reason": reason, "count": count, "files": files})
         });
         let regions = self.regions().map(|(pattern, [reserved, param, local])| json!({"pattern": pattern, "reserved": reserved, "param": param, "local": local}));
         let report = json!({
@@ -59,6 +63,7 @@ impl Report<'_> {
             "findings": list(counted), "incidental": list(incidental), "refusals": refusals.collect::<Value>(),
             "changes": changes, "notes": self.remarks(), "errors": record.problems(results),
             "skipped": skipped.collect::<Value>(), "unreadable": results.unreadable,
+            "doubts": doubts.collect::<Value>(), "unevaluated": results.unevaluated,
             "phi_distribution": results.observed.phis, "regions": regions.collect::<Value>(),
         });
         format!("{report:#}\n")

@@ -1,5 +1,5 @@
-//! JUnit XML: a failed test for each finding, errors for files that could not be used, and one test for the run
-//! itself, which is an error whenever the harness could not do its job.
+//! JUnit XML: a failed test for each finding, errors for files that could not be used, a test for each reason to skip
+//! files, and one for the run itself, which is an error whenever the harness could not do its job.
 
 use std::time::Duration;
 
@@ -26,10 +26,14 @@ impl Report<'_> {
             ),
             Status::Clean | Status::Findings | Status::BadInput => TestCaseStatus::success(),
         };
+        let mut summary = self.totals();
+        for (heading, names) in self.unevaluated() {
+            summary += &format!("\n\n{heading}:\n{}", names.join("\n"));
+        }
         let mut whole = TestCase::new("programs were compared", status);
         whole
             .set_time(Duration::try_from_secs_f64(self.record.seconds).unwrap_or_default())
-            .set_system_out(self.totals());
+            .set_system_out(printable(&summary));
 
         let findings = self.entries().into_iter().map(|entry| {
             let account = entry.markdown(1, &self.dir.join(entry.reproducer()).to_string_lossy());
@@ -42,14 +46,21 @@ impl Report<'_> {
             .unreadable
             .iter()
             .map(|message| TestCase::new("unreadable file", problem(NonSuccessKind::Error, "bad input", message)));
-        let unsupported = self.skipped().into_iter().filter(|(_, files)| files.kind == SkipKind::Unsupported).map(
-            |(reason, files)| {
-                let count = format!("{} files were skipped", files.names.len());
-                TestCase::new(printable(reason), problem(NonSuccessKind::Error, &count, &files.message))
-            },
-        );
+        let skipped = self.skipped().into_iter().map(|(reason, files)| {
+            let count = format!("{} files were skipped", files.names.len());
+            let description = format!("{}\n\n{}", files.message, files.names.join("\n"));
+            // Each malformed file is an error of its own.
+            let status = if files.kind == SkipKind::Unsupported {
+                problem(NonSuccessKind::Error, &count, &description)
+            } else {
+                let mut status = TestCaseStatus::skipped();
+                status.set_message(count).set_description(printable(&description));
+                status
+            };
+            TestCase::new(printable(reason), status)
+        });
         let mut suite = TestSuite::new(printable(&self.subject()));
-        suite.add_test_case(whole).add_test_cases(findings).add_test_cases(unreadable).add_test_cases(unsupported);
+        suite.add_test_case(whole).add_test_cases(findings).add_test_cases(unreadable).add_test_cases(skipped);
         Ok(quick_junit::Report::new("hakofuzz").add_test_suite(suite).to_string()?)
     }
 }

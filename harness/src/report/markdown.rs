@@ -28,6 +28,11 @@ fn inline(text: &str) -> String {
     escaped.collect()
 }
 
+/// A list with one name to a line.
+fn listed(names: &[impl AsRef<str>]) -> String {
+    fenced("", &names.iter().map(AsRef::as_ref).collect::<Vec<_>>().join("\n"))
+}
+
 impl Entry<'_> {
     /// The whole account, under a heading of this level. `path` is where its program is saved.
     pub fn markdown(&self, level: usize, path: &str) -> String {
@@ -46,6 +51,10 @@ impl Entry<'_> {
             _ = write!(text, " Route: {}.", inline(&known.routes.join(", ")));
         }
         text += "\n\n";
+        if !finding.inputs.is_empty() {
+            _ = write!(text, "Failing:\n\n{}", listed(&finding.inputs));
+        }
+        text.extend(self.why_unreduced().map(|why| format!("{why}\n\n")));
         text += &fenced("hako", &finding.exemplar.source);
         let Some(known) = self.explanation else { return text };
         if !known.repeats {
@@ -104,6 +113,9 @@ impl Report<'_> {
                 _ = writeln!(text, "| {} | {} | {} |", files.names.len(), inline(reason), inline(&files.place));
             }
             text += "\n";
+        }
+        for (heading, names) in self.unevaluated() {
+            _ = write!(text, "{heading}:\n\n{}", listed(&names));
         }
         entries
             .iter()

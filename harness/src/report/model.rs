@@ -34,6 +34,15 @@ impl Entry<'_> {
         Path::new("findings").join(self.id).join("reduced.hako")
     }
 
+    /// Why its program is not reduced, if it cannot be.
+    pub(super) fn why_unreduced(&self) -> Option<&'static str> {
+        Some(if self.finding.as_written.as_ref()?.needs_imports {
+            "Not reduced: it fails only where it lies, and not with its imports in one file."
+        } else {
+            "Not reduced: the reference cannot evaluate it."
+        })
+    }
+
     /// How often it was seen, in words.
     pub(super) fn frequency(&self) -> String {
         match self.finding.count {
@@ -75,6 +84,9 @@ impl<'a> Report<'a> {
             add("reduced.hako", &entry.finding.exemplar.source);
             add("original.hako", &entry.finding.exemplar.original);
             add("README.md", &entry.markdown(1, "reduced.hako"));
+            if let Some(expected) = entry.finding.as_written.as_ref().and_then(|kept| kept.expected.as_ref()) {
+                add("reduced.expected", expected);
+            }
             if let Some(passing) = entry.explanation.and_then(|known| known.passing.as_ref()) {
                 add("passes.hako", passing);
             }
@@ -123,6 +135,20 @@ impl<'a> Report<'a> {
         skipped
     }
 
+    /// How many files were skipped.
+    pub fn skipped_count(&self) -> usize {
+        self.results.skipped.values().map(|files| files.names.len()).sum::<usize>().max(self.results.unreadable.len())
+    }
+
+    /// The files that were judged without the reference: a heading for each way, with their names.
+    pub(super) fn unevaluated(&self) -> Vec<(String, Vec<&str>)> {
+        let groups = self.results.unevaluated.iter().map(|(judged_by, names)| {
+            let heading = format!("{} files cannot be evaluated, and were {judged_by}", names.len());
+            (heading, names.iter().map(String::as_str).collect())
+        });
+        groups.collect()
+    }
+
     /// Why programs could not be judged, a sentence for each reason.
     pub fn doubts(&self) -> Vec<String> {
         let doubts = self.results.inconclusive.iter().map(|(reason, count)| {
@@ -164,8 +190,7 @@ impl<'a> Report<'a> {
                 "{provisional} findings are provisional, since time ran out before they were reduced. Their ids will change, and they may repeat others."
             ));
         }
-        let skipped =
-            results.skipped.values().map(|files| files.names.len()).sum::<usize>().max(results.unreadable.len());
+        let skipped = self.skipped_count();
         if skipped > 0 {
             remarks.push(format!("{skipped} files were skipped."));
         }

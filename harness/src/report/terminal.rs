@@ -7,12 +7,28 @@ use crate::results::Status;
 use crate::text::for_log;
 
 const FINDINGS: usize = 8;
+/// How many names of files are shown in one list.
+const NAMES: usize = 40;
 const REMARKS: usize = 6;
 const PROGRAM_LINES: usize = 14;
 const WIDTH: usize = 118;
 
 fn clipped(line: &str) -> String {
     if line.chars().count() > WIDTH { format!("{line:.0$}…", WIDTH - 1) } else { line.to_owned() }
+}
+
+/// Names below a row of a table, as many to a line as fit. None is cut short.
+fn name_lines(names: &[impl AsRef<str>]) -> String {
+    const INDENT: usize = 9;
+    let more = (names.len() > NAMES).then(|| format!("and {} more", names.len() - NAMES));
+    let mut lines: Vec<String> = Vec::new();
+    for name in names.iter().take(NAMES).map(AsRef::as_ref).chain(more.as_deref()) {
+        match lines.last_mut() {
+            Some(line) if line.len() + 2 + name.len() <= WIDTH => _ = write!(line, ", {name}"),
+            _ => lines.push(format!("{:INDENT$}{name}", "")),
+        }
+    }
+    lines.into_iter().map(|line| line + "\n").collect()
 }
 
 impl Entry<'_> {
@@ -28,12 +44,40 @@ impl Entry<'_> {
             ]);
         }
         lines.extend(known.first_wrong.clone());
+        lines.extend(self.why_unreduced().map(str::to_owned));
         let command = (!known.command.is_empty()).then(|| format!("  $ {}\n", known.command_line(path)));
         for_log(&lines.iter().map(|line| clipped(&format!("  {line}")) + "\n").chain(command).collect::<String>())
     }
 }
 
 impl Report<'_> {
+    /// The skipped files, counted by reason.
+    pub fn skipped_table(&self) -> String {
+        let mut text = "Skipped files, by reason (--json and report.html name each):\n".to_owned();
+        for (reason, files) in self.skipped() {
+            let such_as = if files.names.len() > 1 { "such as " } else { "" };
+            _ = writeln!(text, "{:>7}  {reason} ({such_as}{})", files.names.len(), files.place);
+        }
+        text
+    }
+
+    /// A row for each of the most frequent findings, and for every other that has files, with the files below it.
+    fn findings_table(entries: &[Entry]) -> String {
+        let (mut text, mut left_out) = (String::new(), 0);
+        for (rank, Entry { id, finding, is_new, .. }) in entries.iter().enumerate() {
+            if rank >= FINDINGS && finding.inputs.is_empty() {
+                left_out += 1;
+                continue;
+            }
+            let row = format!("{:>7}  {id:<18} {}{}", finding.count, if *is_new { "NEW " } else { "" }, finding.title);
+            _ = write!(text, "{}\n{}", clipped(&row), name_lines(&finding.inputs));
+        }
+        if left_out > 0 {
+            _ = writeln!(text, "{:9}and {left_out} more", "");
+        }
+        text
+    }
+
     /// The totals, the most frequent findings, and the first of them in full. `saved` says that the folder exists.
     pub fn terminal(&self, saved: bool) -> String {
         let (entries, results) = (self.entries(), &self.results);
@@ -58,21 +102,14 @@ impl Report<'_> {
             _ = writeln!(text, "{}", clipped(&format!("The commonest refusal ({}): {reason}", refusal.count)));
         }
 
-        text.push_str(if entries.is_empty() { "" } else { "\n" });
-        for Entry { id, finding, is_new, .. } in entries.iter().take(FINDINGS) {
-            _ = writeln!(
-                text,
-                "{}",
-                clipped(&format!(
-                    "{:>7}  {id:<18} {}{}",
-                    finding.count,
-                    if *is_new { "NEW " } else { "" },
-                    finding.title
-                ))
-            );
+        for (heading, names) in self.unevaluated() {
+            _ = write!(text, "\n{heading}:\n{}", name_lines(&names));
         }
-        if entries.len() > FINDINGS {
-            _ = writeln!(text, "{:9}and {} more", "", entries.len() - FINDINGS);
+        if !results.skipped.is_empty() {
+            _ = write!(text, "\n{}", self.skipped_table());
+        }
+        if !entries.is_empty() {
+            _ = write!(text, "\n{}", Self::findings_table(&entries));
         }
         if let Some(entry) = entries.first() {
             let source = &entry.finding.exemplar.source;

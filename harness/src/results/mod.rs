@@ -9,6 +9,7 @@ mod record;
 mod shard;
 mod skipped;
 mod totals;
+mod unevaluated;
 
 pub use changes::{Changes, Earlier};
 pub use histogram::Histogram;
@@ -18,3 +19,4 @@ pub use record::{Plan, Record, Status, Tested};
 pub use shard::Shard;
 pub use skipped::{Skip, SkipKind, Skipped};
 pub use totals::{Cell, Refusal, Results};
+pub use unevaluated::JudgedBy;

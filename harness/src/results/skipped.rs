@@ -15,6 +15,15 @@ pub enum SkipKind {
     Unsupported,
     /// It is no program, so there is nothing to judge.
     NothingToRun,
+    /// It may reach outside itself, and only a gate's BASE could have judged it.
+    Outside,
+}
+
+impl SkipKind {
+    /// Whether the user may have meant such a file to be judged.
+    pub fn is_bad_input(self) -> bool {
+        matches!(self, Self::Malformed | Self::Unsupported)
+    }
 }
 
 /// One skipped file.

@@ -1,7 +1,7 @@
 //! The totals and findings of some programs.
 
-use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 
 use hakofuzz_judge::Observations;
 use hakofuzz_oracles::gate::{Ruling, Side, Tries};
@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::histogram::Histogram;
 use super::skipped::{Skip, SkipKind, Skipped};
+use super::unevaluated::JudgedBy;
 
 /// The programs that a target refused for one reason.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,6 +19,9 @@ pub struct Refusal {
     pub count: u64,
     /// The shortest.
     pub example: String,
+    /// Those that are files, by name.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<String>,
 }
 
 /// What a gate saw of one program in one configuration.
@@ -53,6 +57,12 @@ pub struct Results {
     /// For each of those reasons, the first program with a name.
     #[serde(default)]
     pub inconclusive_examples: BTreeMap<String, String>,
+    /// For each of those reasons, the programs that are files.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub inconclusive_files: BTreeMap<String, Vec<String>>,
+    /// The files that were judged without the reference.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub unevaluated: BTreeMap<JudgedBy, BTreeSet<String>>,
     /// How many of the inconclusive programs keep the run from being clean. In a gate, BASE may excuse the others.
     #[serde(default)]
     pub undecided: u64,
@@ -99,7 +109,7 @@ impl Results {
 
     /// Whether a file was skipped that the user may have meant to be judged.
     pub fn has_bad_input(&self) -> bool {
-        !self.unreadable.is_empty() || self.skipped.values().any(|files| files.kind != SkipKind::NothingToRun)
+        !self.unreadable.is_empty() || self.skipped.values().any(|files| files.kind.is_bad_input())
     }
 
     /// Counts a skipped file.
@@ -119,9 +129,10 @@ impl Results {
 
     /// Counts refused programs.
     pub fn add_refusal(&mut self, reason: String, refusal: Refusal) {
-        let known =
-            self.refusals.entry(reason).or_insert_with(|| Refusal { count: 0, example: refusal.example.clone() });
+        let none = || Refusal { count: 0, example: refusal.example.clone(), files: Vec::new() };
+        let known = self.refusals.entry(reason).or_insert_with(none);
         known.count += refusal.count;
+        known.files.extend(refusal.files);
         if (refusal.example.len(), &refusal.example) < (known.example.len(), &known.example) {
             known.example = refusal.example;
         }
@@ -145,6 +156,12 @@ impl Results {
         other.skipped.into_iter().for_each(|(reason, files)| self.add_skipped(reason, files));
         for (reason, name) in other.inconclusive_examples {
             self.inconclusive_examples.entry(reason).or_insert(name);
+        }
+        for (reason, names) in other.inconclusive_files {
+            self.inconclusive_files.entry(reason).or_default().extend(names);
+        }
+        for (basis, names) in other.unevaluated {
+            self.unevaluated.entry(basis).or_default().extend(names);
         }
         for (totals, counts) in [
             (&mut self.inconclusive, other.inconclusive),

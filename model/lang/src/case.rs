@@ -1,6 +1,7 @@
 //! A program together with what the reference evaluator makes of it.
 
 use std::borrow::Cow;
+use std::path::{Path, PathBuf};
 
 use hakofuzz_core::{Caveat, End, Limit, Limits, Outcome, Returned, Trap};
 
@@ -20,16 +21,45 @@ pub enum Incomparable {
     NoEntry,
 }
 
+/// What says how a program should run.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Basis {
+    /// The reference evaluator.
+    #[default]
+    Reference,
+    /// Its `.expected` file, which gives the output and no exit code.
+    ExpectedFile,
+    /// What the BASE of a gate does with it.
+    Base,
+    /// Nothing. Any output and exit code will do, as long as it ends normally.
+    Nothing,
+}
+
+/// Where a file with imports must be compiled for them to resolve.
+#[derive(Debug, Clone, Copy)]
+pub struct Home<'a> {
+    /// The file, as an absolute path.
+    pub file: &'a Path,
+    /// The folder of its `hako.toml`, as an absolute path.
+    pub root: &'a Path,
+}
+
 /// A program under test.
 #[derive(Debug, Clone)]
 pub struct Case {
-    /// The program.
+    /// The program, with all that it imports. It is empty if the text cannot be parsed.
     pub program: Program,
     /// Its text as someone wrote it. Without one, targets get the printer's text.
     pub written: Option<String>,
-    /// What the reference printed.
+    /// The file that the text was read from, as an absolute path.
+    pub file: Option<PathBuf>,
+    /// The folder in which the text's imports resolve, if it has any.
+    pub root: Option<PathBuf>,
+    /// Where `output` and `end` come from.
+    pub basis: Basis,
+    /// What it should print.
     pub output: String,
-    /// How the reference ended.
+    /// How it should end.
     pub end: End,
     /// What the reference's run took.
     pub usage: Usage,
@@ -40,6 +70,9 @@ impl Default for Case {
         Self {
             program: Program::default(),
             written: None,
+            file: None,
+            root: None,
+            basis: Basis::Reference,
             output: String::new(),
             end: Ok(Returned::Null),
             usage: Usage::default(),
@@ -63,6 +96,32 @@ impl Case {
         (self.end, self.usage) = (end, evaluator.usage());
     }
 
+    /// The same program, held to an output and perhaps an exit code that do not come from the reference.
+    pub fn held_to(self, basis: Basis, output: String, exit_code: Option<u8>) -> Self {
+        let end = Ok(exit_code.map_or(Returned::Null, |code| Returned::Int(code.into())));
+        Self { basis, output, end, usage: Usage { returned: exit_code.is_some(), ..Usage::default() }, ..self }
+    }
+
+    /// Whether the reference says how it should run.
+    pub fn is_evaluated(&self) -> bool {
+        self.basis == Basis::Reference
+    }
+
+    /// Whether an edited copy could be judged too: it is evaluated, and needs no other file.
+    pub fn is_editable(&self) -> bool {
+        self.is_evaluated() && self.root.is_none()
+    }
+
+    /// Where it must be compiled, if it has imports.
+    pub fn home(&self) -> Option<Home<'_>> {
+        Some(Home { file: self.file.as_deref()?, root: self.root.as_deref()? })
+    }
+
+    /// The program and its imports as one text.
+    pub fn flattened(&self) -> Self {
+        Self { written: Some(self.program.to_string()), root: None, ..self.clone() }
+    }
+
     /// The text that an external compiler is given.
     pub fn source(&self) -> Cow<'_, str> {
         self.written.as_deref().map_or_else(|| self.program.to_string().into(), Cow::from)
@@ -78,9 +137,16 @@ impl Case {
         Outcome { output: &self.output, end: self.end.clone() }
     }
 
+    /// The same for a run that printed `actual`, which is right if nothing says otherwise.
+    pub fn expected_of<'a>(&'a self, actual: &'a str) -> Outcome<'a> {
+        Outcome { output: if self.basis == Basis::Nothing { actual } else { &self.output }, end: self.end.clone() }
+    }
+
     /// The reason, if there is nothing to compare a compiler with.
     pub fn incomparable(&self) -> Option<Incomparable> {
-        if let Err(Trap::Limit(limit)) = self.end {
+        if !self.is_evaluated() {
+            None
+        } else if let Err(Trap::Limit(limit)) = self.end {
             Some(Incomparable::Unfinished(limit))
         } else if self.program.entry.is_none() {
             Some(Incomparable::NoEntry)
@@ -91,7 +157,7 @@ impl Case {
 
     /// Whether the program returns normally and rests on nothing that the language leaves open.
     pub fn is_sound(&self) -> bool {
-        self.end.is_ok() && self.usage.caveat.is_none()
+        self.is_evaluated() && self.end.is_ok() && self.usage.caveat.is_none()
     }
 
     /// Limits that no faithful lowering can reach, with fuel counted in blocks: between two loop iterations or

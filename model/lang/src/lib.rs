@@ -21,7 +21,7 @@ pub mod shape;
 mod walk;
 
 pub use ast::*;
-pub use case::{Case, Incomparable};
+pub use case::{Basis, Case, Home, Incomparable};
 pub use eval::{Evaluator, Flow, Hooks, Usage};
 pub use invocation::Invocation;
 pub use parse::{MAX_NESTING, ParseError, ParseErrorKind, parse};
