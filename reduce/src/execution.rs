@@ -37,7 +37,8 @@ pub(crate) fn literal(program: &mut Program, value: &Returned) -> Expr {
         &Returned::Bool(value) => Value::Bool(value),
         &Returned::Int(value) => Value::Int(value),
         Returned::Str(text) => Value::Str(program.texts.add(text)),
-        Returned::Null | Returned::Array(_) => Value::Null,
+        Returned::Float(value) => Value::Float(*value),
+        Returned::Null | Returned::Array(_) | Returned::Opaque(_) => Value::Null,
     })
 }
 

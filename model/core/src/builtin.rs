@@ -1,13 +1,16 @@
-//! The methods of strings and arrays.
+//! The names and signatures of the methods of strings, arrays and maps.
 
 use std::ops::RangeInclusive;
 
-use crate::{ArrayId, Caveat, Heap, Text, Trap, Type, Value};
+use strum::{EnumIter, EnumString, IntoEnumIterator, IntoStaticStr};
+
+use crate::{Caveat, Heap, Trap, Type, Value};
 
 /// A built-in method. Spellings of one operation stay apart, because Hakorune's routes tell them apart.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, EnumIter, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "camelCase")]
 pub enum Builtin {
-    /// `length()`: bytes of a string, or elements of an array.
+    /// `length()`: bytes of a string, elements of an array, or entries of a map.
     Length,
     /// `size()`, the same.
     Size,
@@ -15,11 +18,11 @@ pub enum Builtin {
     Len,
     /// `substring(from[, to])`, clamped to the string.
     Substring,
-    /// `indexOf(text[, from])`, or -1.
+    /// `indexOf(text[, from])` on a string, `indexOf(value)` on an array; or -1.
     IndexOf,
     /// `lastIndexOf(text[, from])`, or -1.
     LastIndexOf,
-    /// `contains(text)`.
+    /// `contains(text)` on a string, `contains(value)` on an array.
     Contains,
     /// `startsWith(text)`.
     StartsWith,
@@ -27,147 +30,143 @@ pub enum Builtin {
     ToString,
     /// `push(value)`.
     Push,
-    /// `get(index)`, or null.
+    /// `get(index)`, or null; `get(key)`, or a message.
     Get,
-    /// `set(index, value)`: appends at the length, and does nothing further out.
+    /// `set(index, value)`: appends at the length, and does nothing further out. `set(key, value)` gives a message.
     Set,
-    /// `array[index]`, the same as `get`.
+    /// `receiver[index]`, the same as `get`.
     Index,
-    /// `array[index] = value`, the same as `set`.
+    /// `receiver[index] = value`, the same as `set`.
     SetIndex,
+    /// `substr(from[, to])`, the same as `substring`.
+    Substr,
+    /// `find(text[, from])`, the same as a string's `indexOf`.
+    Find,
+    /// `concat(value)`.
+    Concat,
+    /// `replace(old, new)`, everywhere.
+    Replace,
+    /// `trim()`.
+    Trim,
+    /// `toUpper()`.
+    ToUpper,
+    /// `toUpperCase()`, the same.
+    ToUpperCase,
+    /// `toLower()`.
+    ToLower,
+    /// `toLowerCase()`, the same.
+    ToLowerCase,
+    /// `pop()`, or null.
+    Pop,
+    /// `insert(index, value)`, which does nothing out of range.
+    Insert,
+    /// `remove(index)`: the element, or null. On a map, the same as `delete`.
+    Remove,
+    /// `clear()` on an array or a map.
+    Clear,
+    /// `slice(from, to)`, a new array. A negative `to` is the length.
+    Slice,
+    /// `join(separator)`.
+    Join,
+    /// `sort()`, in place, of integers or of strings.
+    Sort,
+    /// `reverse()`, in place.
+    Reverse,
+    /// `has(key)`.
+    Has,
+    /// `delete(key)`, which gives a message.
+    Delete,
+    /// `keys()`, sorted.
+    Keys,
+    /// `values()`, in the order of the keys.
+    Values,
+    /// `getField(name)` on a map or an instance, the same as reading that field.
+    GetField,
+    /// `setField(name, value)`, the same as writing it.
+    SetField,
 }
 
 impl Builtin {
+    /// Every builtin.
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::iter()
+    }
+
     /// The builtin that is called as `receiver.name(...)`.
     pub fn named(name: &str) -> Option<Self> {
-        use Builtin::*;
-        [Length, Size, Len, Substring, IndexOf, LastIndexOf, Contains, StartsWith, ToString, Push, Get, Set]
-            .into_iter()
-            .find(|builtin| builtin.name() == name)
+        name.parse().ok().filter(|builtin| !matches!(builtin, Self::Index | Self::SetIndex))
     }
 
     /// The method name.
     pub fn name(self) -> &'static str {
         match self {
-            Self::Length => "length",
-            Self::Size => "size",
-            Self::Len => "len",
-            Self::Substring => "substring",
-            Self::IndexOf => "indexOf",
-            Self::LastIndexOf => "lastIndexOf",
-            Self::Contains => "contains",
-            Self::StartsWith => "startsWith",
-            Self::ToString => "toString",
-            Self::Push => "push",
-            Self::Get | Self::Index => "get",
-            Self::Set | Self::SetIndex => "set",
+            Self::Index => Self::Get.into(),
+            Self::SetIndex => Self::Set.into(),
+            _ => self.into(),
         }
     }
 
     /// How many arguments it takes, not counting the receiver.
     pub fn arity(self) -> RangeInclusive<usize> {
+        use Builtin::*;
         match self {
-            Self::Length | Self::Size | Self::Len | Self::ToString => 0..=0,
-            Self::Substring | Self::IndexOf | Self::LastIndexOf => 1..=2,
-            Self::Contains | Self::StartsWith | Self::Push | Self::Get | Self::Index => 1..=1,
-            Self::Set | Self::SetIndex => 2..=2,
+            Length | Size | Len | ToString | Trim | ToUpper | ToUpperCase | ToLower | ToLowerCase => 0..=0,
+            Pop | Clear | Sort | Reverse | Keys | Values => 0..=0,
+            Contains | StartsWith | Concat | Push | Get | Index | Remove | Join | Has | Delete | GetField => 1..=1,
+            Substring | Substr | IndexOf | Find | LastIndexOf => 1..=2,
+            Replace | Set | SetIndex | Insert | Slice | SetField => 2..=2,
         }
     }
 
-    /// The type of its result, which is not known for an element of an array.
+    /// The type of its result, unless that depends on the receiver or on what it holds.
     pub fn result(self) -> Option<Type> {
+        use Builtin::*;
         match self {
-            Self::Length | Self::Size | Self::Len | Self::IndexOf | Self::LastIndexOf => Some(Type::Int),
-            Self::Substring | Self::ToString => Some(Type::Str),
-            Self::Contains | Self::StartsWith => Some(Type::Bool),
-            Self::Push | Self::Set | Self::SetIndex => Some(Type::Null),
-            Self::Get | Self::Index => None,
+            Length | Size | Len | IndexOf | Find | LastIndexOf => Some(Type::Int),
+            Substring | Substr | Concat | Replace | Trim | ToUpper | ToUpperCase | ToLower | ToLowerCase => {
+                Some(Type::Str)
+            }
+            ToString | Join | Sort | Reverse | Delete => Some(Type::Str),
+            Contains | StartsWith | Has => Some(Type::Bool),
+            Slice | Keys | Values => Some(Type::Array),
+            Push | Insert | SetField => Some(Type::Null),
+            Get | Index | Set | SetIndex | Pop | Remove | Clear | GetField => None,
         }
     }
 
     /// Whether it changes its receiver.
     pub fn mutates(self) -> bool {
-        matches!(self, Self::Push | Self::Set | Self::SetIndex)
+        use Builtin::*;
+        matches!(self, Push | Set | SetIndex | Pop | Insert | Remove | Clear | Sort | Reverse | Delete | SetField)
     }
 }
 
 impl Heap {
     /// Calls a builtin. `args[0]` is the receiver; if that is null, the call is a type error.
+    ///
+    /// An instance's own method of the same name comes first, and is the caller's to find.
     pub fn builtin(&mut self, builtin: Builtin, args: &[Value]) -> Result<Value, Trap> {
-        use Builtin::*;
-        use Value::{Array, Bool, Int, Map, Null, Str};
-        Ok(match (builtin, args) {
-            (Length | Size | Len, &[Str(text)]) => Int(text.len() as i64),
-            (Length | Size | Len, &[Array(array)]) => Int(self.array(array).len() as i64),
-            (Substring, &[Str(text), Int(from)]) => self.substring(text, from, i64::MAX),
-            (Substring, &[Str(text), Int(from), Int(to)]) => self.substring(text, from, to),
-            (IndexOf, &[Str(text), Str(part)]) => self.index_of(text, part, 0),
-            (IndexOf, &[Str(text), Str(part), Int(from)]) => self.index_of(text, part, from),
-            (LastIndexOf, &[Str(text), Str(part)]) => self.last_index_of(text, part, i64::MAX),
-            (LastIndexOf, &[Str(text), Str(part), Int(from)]) => self.last_index_of(text, part, from),
-            (Contains, &[Str(text), Str(part)]) => Bool(self.str(text).contains(self.str(part))),
-            (StartsWith, &[Str(text), Str(part)]) => Bool(self.str(text).starts_with(self.str(part))),
-            (_, &[Null, ..]) => return Err(Trap::Type),
-            (ToString, &[value]) => Str(self.text_of(value)?),
-            (Get | Index, &[Array(array), Int(index)]) => {
-                usize::try_from(index).ok().and_then(|index| self.array(array).get(index).copied()).unwrap_or(Null)
+        use Value::{Array, Map, Null, Object, Str};
+        match (builtin, args) {
+            (_, [Null, ..]) => Err(Trap::Type),
+            (Builtin::ToString, &[value]) => self.text_of(value).map(Str),
+            (Builtin::GetField, &[receiver @ (Map(_) | Object(_)), Str(name)]) => self.field(receiver, name),
+            (Builtin::SetField, &[receiver @ (Map(_) | Object(_)), Str(name), value]) => {
+                self.set_field(receiver, name, value).map(|()| Null)
             }
-            (Push, &[Array(array), value]) => self.set(array, self.array(array).len() as i64, value)?,
-            (Set | SetIndex, &[Array(array), Int(index), value]) => self.set(array, index, value)?,
-            (Length | Size | Len, &[Map(map)]) => Int(self.entries(map).len() as i64),
-            (Get | Index, &[Map(map), key]) => self.map_get(map, key)?,
-            (Set | SetIndex, &[Map(map), key, value]) => self.map_set(map, key, value)?,
-            _ => {
-                self.flag(Caveat::UnmodelledMethod);
-                return Err(Trap::Type);
-            }
-        })
-    }
-
-    fn set(&mut self, array: ArrayId, index: i64, value: Value) -> Result<Value, Trap> {
-        let len = self.array(array).len() as i64;
-        if index == len {
-            self.charge(2 * size_of::<Value>())?;
-            self.arrays[array.0 as usize].push(value);
-        } else if (0..len).contains(&index) {
-            self.arrays[array.0 as usize][index as usize] = value;
+            (_, &[Str(text), ref args @ ..]) => self.string_method(builtin, text, args),
+            (_, &[Array(array), ref args @ ..]) => self.array_method(builtin, array, args),
+            (_, &[Map(map), ref args @ ..]) => self.map_method(builtin, map, args),
+            // The VM answers these on any instance, from how it happens to store the fields.
+            (Builtin::Size | Builtin::Has | Builtin::GetField | Builtin::SetField, _) => self.unmodelled(),
+            (_, [Object(_), ..]) => Err(Trap::NoSuchMethod),
+            _ => self.unmodelled(),
         }
-        Ok(Value::Null)
     }
 
-    /// Clamps an index to the string, and says whether it lies between characters.
-    fn clamp(&mut self, text: Text, index: i64) -> (usize, bool) {
-        let index = index.clamp(0, text.len() as i64) as usize;
-        let whole = self.texts.0.is_char_boundary(text.range().start + index);
-        if !whole {
-            self.flag(Caveat::InsideCharacter);
-        }
-        (index, whole)
-    }
-
-    fn substring(&mut self, text: Text, from: i64, to: i64) -> Value {
-        Value::Str(match (self.clamp(text, from), self.clamp(text, to)) {
-            ((from, true), (to, true)) if from < to => {
-                Text { start: text.start + from as u32, len: (to - from) as u32 }
-            }
-            _ => Text::default(),
-        })
-    }
-
-    fn index_of(&mut self, text: Text, part: Text, from: i64) -> Value {
-        if from > text.len() as i64 {
-            return Value::Int(-1);
-        }
-        let (from, _) = self.clamp(text, from);
-        let text = self.str(text);
-        let from = text.ceil_char_boundary(from);
-        Value::Int(text[from..].find(self.str(part)).map_or(-1, |at| (from + at) as i64))
-    }
-
-    fn last_index_of(&mut self, text: Text, part: Text, from: i64) -> Value {
-        let (from, _) = self.clamp(text, from);
-        let text = self.str(text);
-        let end = text.floor_char_boundary(from + part.len());
-        Value::Int(text[..end].rfind(self.str(part)).map_or(-1, |at| at as i64))
+    /// The end of a call whose meaning on these values is not modelled.
+    pub(crate) fn unmodelled(&mut self) -> Result<Value, Trap> {
+        self.flag(Caveat::UnmodelledMethod);
+        Err(Trap::Type)
     }
 }

@@ -1,4 +1,4 @@
-//! The strings, arrays and output of one run.
+//! The strings, arrays, maps, instances and output of one run.
 
 use crate::map::Map;
 use crate::object::Object;
@@ -12,7 +12,10 @@ pub struct Heap {
     pub(crate) maps: Recycler<Map>,
     pub(crate) objects: Recycler<Object>,
     output: String,
-    scratch: String,
+    /// The text that was rendered last.
+    pub(crate) scratch: String,
+    /// The arrays whose text is being rendered, outermost first.
+    pub(crate) open_arrays: Vec<ArrayId>,
     room: usize,
     caveat: Option<Caveat>,
 }
@@ -34,11 +37,6 @@ impl Heap {
         &self.texts[text]
     }
 
-    /// The elements of an array value.
-    pub fn array(&self, array: ArrayId) -> &[Value] {
-        &self.arrays[array.0 as usize]
-    }
-
     /// What has been printed so far.
     pub fn output(&self) -> &str {
         &self.output
@@ -54,11 +52,10 @@ impl Heap {
         self.room
     }
 
-    /// Makes an array.
-    pub fn new_array(&mut self, items: &[Value]) -> Result<Value, Trap> {
-        self.charge(4 * size_of::<Vec<Value>>() + size_of_val(items))?;
-        self.arrays.add().extend_from_slice(items);
-        Ok(Value::Array(ArrayId(self.arrays.len() as u32 - 1)))
+    /// Makes a string.
+    pub fn new_string(&mut self, text: &str) -> Result<Value, Trap> {
+        self.charge(text.len())?;
+        Ok(Value::Str(self.texts.add(text)))
     }
 
     /// Makes the `count` arguments of an entry function. Those not given are empty arrays, as in `main(args)`.
@@ -69,6 +66,8 @@ impl Heap {
                 Some(&Returned::Bool(value)) => Ok(Value::Bool(value)),
                 Some(&Returned::Int(value)) => Ok(Value::Int(value)),
                 Some(Returned::Str(text)) => Ok(Value::Str(self.texts.add(text))),
+                Some(&Returned::Float(value)) => Ok(Value::Float(value)),
+                Some(Returned::Opaque(_)) => self.new_map(),
                 Some(Returned::Array(_)) | None => self.new_array(&[]),
             })
             .collect()
@@ -76,8 +75,11 @@ impl Heap {
 
     /// Does what `print` does.
     pub fn print(&mut self, value: Value) -> Result<(), Trap> {
-        self.render(value, "null")?;
-        self.charge(1)?;
+        self.render(value)?;
+        if value == Value::Null {
+            self.scratch.replace_range(.., "null");
+        }
+        self.charge(self.scratch.len() + 1)?;
         self.output.push_str(&self.scratch);
         self.output.push('\n');
         Ok(())
@@ -90,11 +92,20 @@ impl Heap {
             Value::Bool(value) => Returned::Bool(value),
             Value::Int(value) => Returned::Int(value),
             Value::Str(text) => Returned::Str(self.str(text).to_owned()),
-            Value::Array(_) | Value::Float(_) | Value::Map(_) | Value::Object(_) => {
-                self.render(value, "void")?;
-                Returned::Array(self.scratch.clone())
-            }
+            Value::Float(value) => Returned::Float(value),
+            Value::Array(_) => Returned::Array(self.describe(value)?),
+            Value::Map(_) | Value::Object(_) => Returned::Opaque(self.describe(value)?),
         })
+    }
+
+    /// The text of a value. The program does not see it, so the run does not come to rest on its form.
+    fn describe(&mut self, value: Value) -> Result<String, Trap> {
+        let caveat = self.caveat;
+        let rendered = self.render(value);
+        self.caveat = caveat;
+        rendered?;
+        self.charge(self.scratch.len())?;
+        Ok(self.scratch.clone())
     }
 
     /// Ends the run.
@@ -114,77 +125,6 @@ impl Heap {
     #[inline]
     pub(crate) fn charge(&mut self, bytes: usize) -> Result<(), Trap> {
         self.room = self.room.checked_sub(bytes).ok_or(Limit::Memory)?;
-        Ok(())
-    }
-
-    /// Joins the text of two values. A string at the end of the pool grows in place, so `s = s + x` is linear.
-    pub(crate) fn concat(&mut self, left: Value, right: Value) -> Result<Value, Trap> {
-        let left = self.text_of(left)?;
-        let start = if left.range().end == self.texts.0.len() {
-            left.start as usize
-        } else {
-            let start = self.texts.0.len();
-            self.append(Value::Str(left))?;
-            start
-        };
-        self.append(right)?;
-        Ok(Value::Str(self.texts.since(start)))
-    }
-
-    /// What `toString` gives.
-    pub(crate) fn text_of(&mut self, value: Value) -> Result<Text, Trap> {
-        if let Value::Str(text) = value {
-            return Ok(text);
-        }
-        let start = self.texts.0.len();
-        self.append(value)?;
-        Ok(self.texts.since(start))
-    }
-
-    fn append(&mut self, value: Value) -> Result<(), Trap> {
-        if let Value::Str(text) = value {
-            self.charge(text.len())?;
-            self.texts.0.extend_from_within(text.range());
-        } else {
-            self.render(value, "void")?;
-            self.texts.0.push_str(&self.scratch);
-        }
-        Ok(())
-    }
-
-    /// Leaves the value's text in `scratch`, and charges for it.
-    fn render(&mut self, value: Value, null: &str) -> Result<(), Trap> {
-        self.scratch.clear();
-        self.render_nested(value, null, 0)?;
-        self.charge(self.scratch.len())
-    }
-
-    fn render_nested(&mut self, value: Value, null: &str, depth: usize) -> Result<(), Trap> {
-        match value {
-            Value::Null => self.scratch.push_str(null),
-            Value::Bool(value) => self.scratch.push_str(if value { "true" } else { "false" }),
-            Value::Int(value) => self.scratch.push_str(itoa::Buffer::new().format(value)),
-            Value::Str(text) => self.scratch.push_str(&self.texts[text]),
-            Value::Float(value) => self.scratch.push_str(&value.to_string()),
-            Value::Map(_) | Value::Object(_) => {
-                self.flag(Caveat::OpaqueText);
-                self.scratch.push_str("<box>");
-            }
-            Value::Array(_) if depth == Limits::DEPTH => return Err(Limit::Depth.into()),
-            Value::Array(array) => {
-                self.scratch.push('[');
-                for index in 0..self.array(array).len() {
-                    if self.scratch.len() > self.room {
-                        return Err(Limit::Memory.into());
-                    }
-                    if index > 0 {
-                        self.scratch.push_str(", ");
-                    }
-                    self.render_nested(self.array(array)[index], "void", depth + 1)?;
-                }
-                self.scratch.push(']');
-            }
-        }
         Ok(())
     }
 }

@@ -3,7 +3,9 @@
 //! The reference evaluator and the IR interpreters differ in how control and variables flow, which is what
 //! hakofuzz tests. What `+` or `substring` computes is written once, here.
 
+mod array;
 mod builtin;
+mod core_box;
 mod heap;
 mod map;
 mod object;
@@ -11,9 +13,12 @@ mod operator;
 mod outcome;
 mod pool;
 mod recycler;
+mod render;
+mod string;
 mod value;
 
 pub use builtin::Builtin;
+pub use core_box::CoreBox;
 pub use heap::Heap;
 pub use operator::{BinOp, UnOp};
 pub use outcome::{Caveat, End, Limit, Limits, Outcome, Returned, Trap};

@@ -1,12 +1,22 @@
-//! Maps, and their methods.
+//! Maps, and their methods. A key is the text of a value, so `1` and `"1"` are one key.
 
 use std::collections::BTreeMap;
 
-use crate::{Heap, MapId, Reset, Text, Trap, Value};
+use crate::{Builtin, Heap, MapId, Reset, Text, Trap, Value};
 
-/// The entries of a map, in the order of their keys. Each holds its key once more, as a string value.
+/// What `set` answers, before the key.
+const SET: &str = "Set key: ";
+
+/// The entries of a map, in the order of their keys.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Map(BTreeMap<Box<str>, (Text, Value)>);
+pub(crate) struct Map(BTreeMap<Box<str>, Entry>);
+
+#[derive(Debug, Clone, Copy)]
+struct Entry {
+    /// What `set` answers, which ends in the key. It is kept so that overwriting takes no memory.
+    answer: Text,
+    value: Value,
+}
 
 impl Reset for Map {
     fn reset(&mut self) {
@@ -17,35 +27,61 @@ impl Reset for Map {
 impl Heap {
     /// Makes an empty map.
     pub fn new_map(&mut self) -> Result<Value, Trap> {
-        self.charge(16 * size_of::<(Box<str>, Text, Value)>())?;
+        // The first node of the tree has room for about this many entries.
+        self.charge(12 * size_of::<(Box<str>, Entry)>())?;
         self.maps.add();
         Ok(Value::Map(MapId(self.maps.len() as u32 - 1)))
     }
 
     /// The keys and values of a map, in the order of the keys.
     pub fn entries(&self, map: MapId) -> impl ExactSizeIterator<Item = (Text, Value)> {
-        self.maps[map.0 as usize].0.values().copied()
+        let entries = self.maps[map.0 as usize].0.values();
+        entries.map(|&Entry { answer, value }| (answer.part(SET.len()..answer.len()), value))
     }
 
-    pub(crate) fn map_get(&mut self, map: MapId, key: Value) -> Result<Value, Trap> {
-        let key = self.text_of(key)?;
-        match self.maps[map.0 as usize].0.get(self.str(key)) {
-            Some(&(_, value)) => Ok(value),
-            None => self.message("[map/missing] Key not found: ", key),
+    pub(crate) fn map_method(&mut self, builtin: Builtin, map: MapId, args: &[Value]) -> Result<Value, Trap> {
+        use Builtin::*;
+        let index = map.0 as usize;
+        // From here on the key is in `scratch`.
+        if let Some(&key) = args.first() {
+            self.render(key)?;
+        }
+        match (builtin, args) {
+            (Length | Size | Len, []) => Ok(Value::Int(self.entries(map).len() as i64)),
+            (Has, [_]) => Ok(Value::Bool(self.maps[index].0.contains_key(&*self.scratch))),
+            (Get | Index, [_]) => match self.maps[index].0.get(&*self.scratch) {
+                Some(entry) => Ok(entry.value),
+                None => self.answer("[map/missing] Key not found: ").map(Value::Str),
+            },
+            (Set | SetIndex, &[_, value]) => self.set_entry(index, value).map(Value::Str),
+            (Delete | Remove, [_]) => {
+                let found = self.maps[index].0.remove(&*self.scratch).is_some();
+                self.answer(if found { "Deleted key: " } else { "Key not found: " }).map(Value::Str)
+            }
+            (Keys, []) => self.new_array(&self.entries(map).map(|(key, _)| Value::Str(key)).collect::<Vec<_>>()),
+            (Values, []) => self.new_array(&self.entries(map).map(|(_, value)| value).collect::<Vec<_>>()),
+            (Clear, []) => {
+                self.maps[index].0.clear();
+                self.new_string("Map cleared")
+            }
+            _ => self.unmodelled(),
         }
     }
 
-    pub(crate) fn map_set(&mut self, map: MapId, key: Value, value: Value) -> Result<Value, Trap> {
-        let key = self.text_of(key)?;
-        if self.maps[map.0 as usize].0.insert(self.texts[key].into(), (key, value)).is_none() {
-            self.charge(2 * size_of::<(Box<str>, Text, Value)>() + key.len())?;
+    fn set_entry(&mut self, map: usize, value: Value) -> Result<Text, Trap> {
+        if let Some(entry) = self.maps[map].0.get_mut(&*self.scratch) {
+            entry.value = value;
+            return Ok(entry.answer);
         }
-        self.message("Set key: ", key)
+        self.charge(2 * size_of::<(Box<str>, Entry)>() + self.scratch.len())?;
+        let answer = self.answer(SET)?;
+        self.maps[map].0.insert(self.scratch.as_str().into(), Entry { answer, value });
+        Ok(answer)
     }
 
-    fn message(&mut self, prefix: &str, key: Text) -> Result<Value, Trap> {
-        self.charge(prefix.len())?;
-        let prefix = self.texts.add(prefix);
-        self.concat(Value::Str(prefix), Value::Str(key))
+    /// A message that ends in the key.
+    fn answer(&mut self, prefix: &str) -> Result<Text, Trap> {
+        self.charge(prefix.len() + self.scratch.len())?;
+        Ok(self.texts.add_fmt(format_args!("{prefix}{}", self.scratch)))
     }
 }

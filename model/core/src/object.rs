@@ -1,12 +1,19 @@
 //! Instances of user boxes.
 
-use crate::{Caveat, Heap, ObjectId, Reset, Text, Trap, Value};
+use crate::{Builtin, Caveat, Heap, ObjectId, Reset, Text, Texts, Trap, Value};
 
-/// An instance. It has only the fields that were written, and the program's text bounds their number.
+/// An instance. It has only the fields that were written, in the order of their names.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Object {
     class: Text,
     fields: Vec<(Text, Value)>,
+}
+
+impl Object {
+    /// Where the field is, or else where it belongs.
+    fn find(&self, texts: &Texts, name: Text) -> Result<usize, usize> {
+        self.fields.binary_search_by(|&(field, _)| texts[field].cmp(&texts[name]))
+    }
 }
 
 impl Reset for Object {
@@ -29,31 +36,39 @@ impl Heap {
         self.objects[object.0 as usize].class
     }
 
-    /// Reads a field. One that was never written is null, whether it is declared or not.
+    /// Reads a field. One that was never written is null, whether it is declared or not. A map's fields are its entries.
     pub fn field(&mut self, receiver: Value, name: Text) -> Result<Value, Trap> {
-        let (object, slot) = self.find_field(receiver, name)?;
-        Ok(slot.map_or(Value::Null, |slot| self.objects[object].fields[slot].1))
+        match receiver {
+            Value::Object(ObjectId(object)) => {
+                let object = &self.objects[object as usize];
+                Ok(object.find(&self.texts, name).map_or(Value::Null, |slot| object.fields[slot].1))
+            }
+            Value::Map(map) => self.map_method(Builtin::Get, map, &[Value::Str(name)]),
+            _ => {
+                self.flag(Caveat::FieldOfBuiltin);
+                Ok(Value::Null)
+            }
+        }
     }
 
     /// Writes a field, declared or not.
     pub fn set_field(&mut self, receiver: Value, name: Text, value: Value) -> Result<(), Trap> {
-        match self.find_field(receiver, name)? {
-            (object, Some(slot)) => self.objects[object].fields[slot].1 = value,
-            (object, None) => {
-                self.charge(2 * size_of::<(Text, Value)>())?;
-                self.objects[object].fields.push((name, value));
+        match receiver {
+            Value::Object(ObjectId(object)) => {
+                let object = &mut self.objects[object as usize];
+                match object.find(&self.texts, name) {
+                    Ok(slot) => object.fields[slot].1 = value,
+                    Err(slot) => {
+                        object.fields.insert(slot, (name, value));
+                        self.charge(2 * size_of::<(Text, Value)>())?;
+                    }
+                }
             }
+            Value::Map(map) => {
+                self.map_method(Builtin::Set, map, &[Value::Str(name), value])?;
+            }
+            _ => self.flag(Caveat::FieldOfBuiltin),
         }
         Ok(())
-    }
-
-    /// The index of the instance, and that of the field in it if it has been written.
-    fn find_field(&mut self, receiver: Value, name: Text) -> Result<(usize, Option<usize>), Trap> {
-        let Value::Object(ObjectId(object)) = receiver else {
-            self.flag(Caveat::FieldOfBuiltin);
-            return Err(Trap::Type);
-        };
-        let fields = &self.objects[object as usize].fields;
-        Ok((object as usize, fields.iter().position(|&(field, _)| self.str(field) == self.str(name))))
     }
 }

@@ -1,6 +1,6 @@
 //! Unary and binary operators, and what they compute.
 
-use crate::{Caveat, Heap, Trap, Value};
+use crate::{Caveat, Float, Heap, Trap, Value};
 
 /// An operator on one value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -97,7 +97,7 @@ impl BinOp {
         matches!(self, Self::Lt | Self::Le | Self::Gt | Self::Ge | Self::Eq | Self::Ne)
     }
 
-    /// The comparison that holds exactly when this one does not.
+    /// The comparison that holds exactly when this one does not, unless an operand is NaN.
     pub fn negated(self) -> Option<Self> {
         Some(match self {
             Self::Lt => Self::Ge,
@@ -118,6 +118,7 @@ impl Heap {
         match (op, value) {
             (UnOp::Not, _) => Ok(Value::Bool(!value.truth()?)),
             (UnOp::Neg, Value::Int(value)) => Ok(self.wrapped(value.overflowing_neg())),
+            (UnOp::Neg, Value::Float(value)) => Ok(Value::Float(Float::new(-value.get()))),
             (UnOp::BitNot, Value::Int(value)) => Ok(Value::Int(!value)),
             _ => Err(Trap::Type),
         }
@@ -171,13 +172,49 @@ impl Heap {
                 let order = self.str(a).cmp(self.str(b));
                 self.binary(op, Int(order as i64), Int(0))
             }
-            (BinOp::Eq, ..) => Ok(Bool(left == right)),
-            (BinOp::Ne, ..) => Ok(Bool(left != right)),
+            (BinOp::Eq, ..) => Ok(Bool(self.equal(left, right))),
+            (BinOp::Ne, ..) => Ok(Bool(!self.equal(left, right))),
             (_, Null, _) | (_, _, Null) => Err(Trap::Type),
             (BinOp::Add, Str(_), _) | (BinOp::Add, _, Str(_)) => self.concat(left, right),
             (BinOp::And, Bool(a), Bool(b)) => Ok(Bool(a && b)),
             (BinOp::Or, Bool(a), Bool(b)) => Ok(Bool(a || b)),
+            (_, Value::Float(a), Value::Float(b)) => self.floats(op, a.get(), b.get()),
+            (BinOp::Add, Int(a), Value::Float(b)) | (BinOp::Add, Value::Float(b), Int(a)) => {
+                self.floats(op, a as f64, b.get())
+            }
             _ => Err(Trap::Type),
         }
+    }
+
+    /// What `==` gives. References are equal if they are the same, and only numbers are equal across types.
+    pub fn equal(&self, left: Value, right: Value) -> bool {
+        match (left, right) {
+            (Value::Str(a), Value::Str(b)) => self.str(a) == self.str(b),
+            (Value::Float(a), Value::Float(b)) => a.get() == b.get(),
+            (Value::Int(a), Value::Float(b)) | (Value::Float(b), Value::Int(a)) => {
+                b.get().fract() == 0.0 && b.get() as i128 == i128::from(a)
+            }
+            _ => left == right,
+        }
+    }
+
+    fn floats(&mut self, op: BinOp, a: f64, b: f64) -> Result<Value, Trap> {
+        let value = match op {
+            BinOp::Add => a + b,
+            BinOp::Sub => a - b,
+            BinOp::Mul => a * b,
+            BinOp::Div if b == 0.0 => return Err(Trap::DivisionByZero),
+            BinOp::Div => a / b,
+            BinOp::Rem => a % b,
+            BinOp::Lt => return Ok(Value::Bool(a < b)),
+            BinOp::Le => return Ok(Value::Bool(a <= b)),
+            BinOp::Gt => return Ok(Value::Bool(a > b)),
+            BinOp::Ge => return Ok(Value::Bool(a >= b)),
+            _ => return Err(Trap::Type),
+        };
+        if !value.is_finite() {
+            self.flag(Caveat::NotFinite);
+        }
+        Ok(Value::Float(Float::new(value)))
     }
 }

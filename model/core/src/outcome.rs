@@ -2,12 +2,14 @@
 
 use std::fmt;
 
+use crate::Float;
+
 /// Bounds on one run of an evaluator or interpreter.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Limits {
     /// Steps allowed: loop iterations and calls in source, blocks entered in IR.
     pub fuel: u64,
-    /// Bytes of strings, array slots and output that the run may create in all.
+    /// Bytes of strings, arrays, maps, instances and output that the run may create in all.
     pub memory: usize,
 }
 
@@ -70,15 +72,21 @@ pub enum Caveat {
     /// A string index fell inside a character.
     #[error("an index inside a character")]
     InsideCharacter,
-    /// A method was called on values for which it is not modelled, such as `indexOf` on an array.
+    /// A method was called on values for which it is not modelled, such as `substring` on an array.
     #[error("a method on values outside the subset")]
     UnmodelledMethod,
-    /// A field was read or written on something other than an instance of a user box.
-    #[error("a field of a value that is not a user box")]
+    /// A field was read or written on something other than an instance or a map.
+    #[error("a field of a value that has none")]
     FieldOfBuiltin,
     /// A map or an instance was turned into text, whose form the language leaves open.
     #[error("the text of a map or a box")]
     OpaqueText,
+    /// An array that holds itself was turned into text, which kills the VM.
+    #[error("the text of an array that holds itself")]
+    CyclicText,
+    /// A float operation gave an infinity or NaN.
+    #[error("a float that is not finite")]
+    NotFinite,
     /// `Main.main` was called. Hakorune compiles its body into the program's entry, and leaves no function to call.
     #[error("a call of `Main.main`, which is outside the subset")]
     EntryCall,
@@ -88,11 +96,12 @@ impl Caveat {
     /// Whether nothing is promised of a run that rests on this, so that no compiler can be compared on it.
     pub fn rules_out_comparison(self) -> bool {
         match self {
-            Self::Overflow | Self::InsideCharacter => false,
+            Self::Overflow | Self::InsideCharacter | Self::NotFinite => false,
             Self::DivisionOverflow
             | Self::UnmodelledMethod
             | Self::FieldOfBuiltin
             | Self::OpaqueText
+            | Self::CyclicText
             | Self::EntryCall => true,
         }
     }
@@ -109,8 +118,12 @@ pub enum Returned {
     Int(i64),
     /// A string.
     Str(String),
-    /// An array, or a float, map or instance, as `print` shows it.
+    /// An array, as `print` shows it.
     Array(String),
+    /// A float.
+    Float(Float),
+    /// A map or an instance, as `print` shows it.
+    Opaque(String),
 }
 
 impl Returned {
@@ -119,6 +132,7 @@ impl Returned {
         match *self {
             Self::Int(value) => value as u8,
             Self::Bool(value) => value.into(),
+            Self::Float(value) => value.get() as i64 as u8,
             _ => 0,
         }
     }
@@ -131,7 +145,8 @@ impl fmt::Display for Returned {
             Self::Bool(value) => value.fmt(f),
             Self::Int(value) => value.fmt(f),
             Self::Str(text) => write!(f, "{text:?}"),
-            Self::Array(text) => f.write_str(text),
+            Self::Float(value) => write!(f, "{value:?}"),
+            Self::Array(text) | Self::Opaque(text) => f.write_str(text),
         }
     }
 }

@@ -90,6 +90,12 @@ impl Text {
         self.len == 0
     }
 
+    /// The part between two of its character boundaries.
+    #[inline]
+    pub(crate) fn part(self, bytes: Range<usize>) -> Self {
+        Self { start: self.start + bytes.start as u32, len: bytes.len() as u32 }
+    }
+
     #[inline]
     pub(crate) fn range(self) -> Range<usize> {
         self.start as usize..self.start as usize + self.len as usize

@@ -140,7 +140,7 @@ fn runaway_programs_are_stopped() {
         (" loop { }", Limit::Fuel),
         (" local s = 'a' loop { s = s + s }", Limit::Memory),
         (" local a = [] loop { a = [a, a] print(a) }", Limit::Memory),
-        (" local a = [] a.push(a) print(a)", Limit::Depth),
+        (" local a = [] local i = 0 loop(i < 2000) { a = [a] i += 1 } print(a)", Limit::Depth),
         ("static box Main { main() { return 1 + Main.main() } }", Limit::Depth),
     ];
     for (source, limit) in table {
@@ -153,7 +153,7 @@ fn doubtful_behaviour_is_flagged() {
     for (expr, caveat) in [
         ("4611686018427387904 * 2", Some(Caveat::Overflow)),
         ("'ñ'.substring(1)", Some(Caveat::InsideCharacter)),
-        ("[1].indexOf(1)", Some(Caveat::UnmodelledMethod)),
+        ("[1].substring(1)", Some(Caveat::UnmodelledMethod)),
         ("min / -1", Some(Caveat::DivisionOverflow)),
         ("min % -1", Some(Caveat::DivisionOverflow)),
         ("min / 1 + min % -2 + (min + 1) % -1", None),
@@ -215,7 +215,7 @@ fn errors_say_which_kind_they_are_and_where() {
         ("loop i in 0..3 { }", OutsideSubset),
         ("print(1.5)", OutsideSubset),
         ("local m = new MapBox()", OutsideSubset),
-        ("print('a'.toUpper())", OutsideSubset),
+        ("print('a'.charCodeAt())", OutsideSubset),
         ("print(x)", Name),
         ("{ local x } print(x)", Name),
         ("local x local x", Name),

@@ -54,7 +54,7 @@ fn statements_and_expressions() {
         ("local x§: i64 = 1", "a type annotation"),
         ("me.§count = 1", "a field"),
         ("local §W = 1", "a variable named like a box"),
-        ("a.§toUpper()", "a method that is not modelled"),
+        ("a.§charCodeAt()", "a method that is not modelled"),
         ("W.§toString()", "a method that is not modelled"),
         ("W.§equals(1)", "a method that is not modelled"),
         ("§env.get(\"HOME\")", "a host box"),
@@ -148,7 +148,7 @@ fn mistakes_stay_mistakes() {
 #[test]
 fn the_message_quotes_what_the_reason_leaves_out() {
     let message = |source| parse(source).unwrap_err().message;
-    assert_eq!(message("'a'.toUpper()"), "a method that is not modelled (`toUpper/0`)");
+    assert_eq!(message("'a'.charCodeAt()"), "a method that is not modelled (`charCodeAt/0`)");
     assert_eq!(message("// @env A=1\n"), "a header directive (`@env A=1`)");
     assert_eq!(message("using a"), "`using`");
 }
