@@ -47,7 +47,7 @@ pub struct Attempt<'a> {
     /// Its products, which are complete only if it neither refused nor panicked.
     pub lowered: &'a Lowered,
     /// Why it declined, if it did.
-    pub refusal: Option<hakofuzz_lowering::SpaceError>,
+    pub refusal: Option<hakofuzz_lowering::LowerError>,
     /// Its panic, if it had one.
     pub panic: Option<Breakage>,
 }

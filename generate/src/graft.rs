@@ -57,6 +57,7 @@ impl Graft<'_, '_, '_> {
             Stmt::Block(block) => Stmt::Block(self.block(block)?),
             // A bare `return` could take the next line for its value in Hakorune.
             Stmt::Return(value) => Stmt::Return(Some(self.expr(value?)?)),
+            Stmt::Try(body, cleanup, form) => Stmt::Try(self.block(body)?, self.optional(cleanup, Self::block)?, form),
             exit @ (Stmt::Break | Stmt::Continue) => exit,
         };
         Some(self.builder.program.stmts.push(copy))
@@ -72,7 +73,7 @@ impl Graft<'_, '_, '_> {
             Expr::Literal(Value::Str(text)) => {
                 Expr::Literal(Value::Str(self.builder.program.texts.add(&self.donor.program[text])))
             }
-            same @ (Expr::Literal(_) | Expr::NewArray) => same,
+            same @ (Expr::Literal(_) | Expr::NEW_ARRAY) => same,
             Expr::Var(var) => Expr::Var(self.var(var)?),
             Expr::Unary(op, a) => Expr::Unary(op, self.expr(a)?),
             Expr::Binary(op, a, b) => Expr::Binary(op, self.expr(a)?, self.expr(b)?),
@@ -81,7 +82,7 @@ impl Graft<'_, '_, '_> {
             Expr::Assign(var, value) => Expr::Assign(self.var(var)?, self.expr(value)?),
             Expr::Builtin(builtin, args) => Expr::Builtin(builtin, self.list(args)?),
             Expr::Array(items) => Expr::Array(self.list(items)?),
-            Expr::Call(..) => return None,
+            _ => return None,
         };
         Some(self.builder.add(copy))
     }

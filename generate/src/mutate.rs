@@ -51,8 +51,7 @@ impl<'a, 'b> Builder<'a, 'b> {
         let entry = self.program.entry?;
         let owner = self.program[entry].owner;
         if !in_main && Invocation::packaged_in(self.program).is_none() && self.program[entry].params.is_empty() {
-            self.program[owner] =
-                hakofuzz_lang::BoxDecl { name: self.program.texts.add("Work"), form: BoxForm::Static };
+            (self.program[owner].name, self.program[owner].form) = (self.program.texts.add("Work"), BoxForm::Static);
             self.program[entry].name = self.program.texts.add("run");
             add_delegating_main(self.program, entry);
         }

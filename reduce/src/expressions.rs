@@ -46,7 +46,7 @@ pub(crate) fn simplifications(program: &Program, execution: &Execution) -> Vec<E
             edits.extend(values.into_iter().map(|value| constant(id, value)));
             edits.extend(operands);
             if let Expr::Array(items) = program[id] {
-                edits.push(Edit::new("empty an array", move |program| program[id] = Expr::NewArray));
+                edits.push(Edit::new("empty an array", move |program| program[id] = Expr::NEW_ARRAY));
                 edits.push(Edit::new("keep the first item of an array", move |program| {
                     program[id] = Expr::Array(program.expr_lists.add(program[items].first().copied()))
                 }));

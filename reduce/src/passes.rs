@@ -30,7 +30,11 @@ pub fn neighbours(case: &Case) -> Vec<Case> {
     let (source, execution) = (case.program.to_string(), Execution::of(case));
     let edits = PASSES.iter().flat_map(|pass| pass(&case.program, &execution)).take(MAX_NEIGHBOURS);
     let mut neighbours: Vec<_> = edits
-        .map(|edit| edit.applied_to(&case.program).to_string())
+        .map(|edit| {
+            let mut edited = edit.applied_to(&case.program);
+            edited.drop_empty_boxes();
+            edited.to_string()
+        })
         .filter(|text| *text != source)
         .filter_map(|text| Case::parse(text, case.nearby_limits()).ok())
         .filter(|near| near.is_sound() && near.output.is_empty() == case.output.is_empty())

@@ -90,7 +90,9 @@ impl<'a> Reduction<'a> {
 
     /// Turns a tree into a candidate, if it parses and is no more doubtful or odd than what it came from.
     fn admit(&self, tree: Program) -> Option<Candidate> {
-        let text = if self.has_standard_names { with_standard_names(&tree).to_string() } else { tree.to_string() };
+        let mut shown = if self.has_standard_names { with_standard_names(&tree) } else { tree.clone() };
+        shown.drop_empty_boxes();
+        let text = shown.to_string();
         let case = Case::parse(text, self.original.nearby_limits()).ok()?;
         let ends_as_the_original = case.end.as_ref().err() == self.original.end.as_ref().err()
             && case.usage.caveat == self.original.usage.caveat;

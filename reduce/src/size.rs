@@ -73,12 +73,13 @@ fn expr_weight(expr: Expr) -> usize {
     match expr {
         Expr::Literal(Value::Int(_)) => 1,
         Expr::Var(_) => 2,
-        Expr::Literal(_) | Expr::NewArray => 3,
+        Expr::Literal(_) | Expr::NEW_ARRAY => 3,
         Expr::Binary(BinOp::Add | BinOp::Lt, ..) => 2,
         Expr::Binary(BinOp::Sub | BinOp::Eq | BinOp::Gt, ..) | Expr::Unary(..) | Expr::Logic(Logic::And, ..) => 3,
         Expr::Binary(op, ..) => 4 + usize::from(!op.is_comparison() && op != BinOp::Mul),
         Expr::Logic(..) | Expr::Array(_) | Expr::Call(_, _, CallForm::Qualified) => 4,
         Expr::Builtin(Builtin::Size | Builtin::Len | Builtin::Index | Builtin::SetIndex, _) => 6,
         Expr::Builtin(..) | Expr::Ternary(..) | Expr::Assign(..) | Expr::Call(..) => 5,
+        _ => 7,
     }
 }

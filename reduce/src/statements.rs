@@ -27,16 +27,8 @@ fn remove_where(program: &mut Program, doomed: impl Fn(&Program, StmtId) -> bool
 pub(crate) fn drop_method(program: &mut Program, method: MethodId) {
     let mut called = program.entry == Some(method);
     program.walk_exprs(&mut |expr| called |= matches!(program[expr], Expr::Call(callee, ..) if callee == method));
-    if called || !program.methods.is_valid(method) {
-        return;
-    }
-    let renumber = |id: MethodId| MethodId::from_u32(id.as_u32() - u32::from(id > method));
-    program.methods = program.methods.iter().filter(|&(id, _)| id != method).map(|(_, kept)| *kept).collect();
-    program.entry = program.entry.map(renumber);
-    for expr in program.exprs.values_mut() {
-        if let Expr::Call(callee, ..) = expr {
-            *callee = renumber(*callee);
-        }
+    if !called && program.methods.is_valid(method) {
+        program.retain_methods(|id| id != method);
     }
 }
 

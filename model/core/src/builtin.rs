@@ -165,7 +165,7 @@ impl Heap {
     }
 
     /// The end of a call whose meaning on these values is not modelled.
-    pub(crate) fn unmodelled(&mut self) -> Result<Value, Trap> {
+    pub fn unmodelled(&mut self) -> Result<Value, Trap> {
         self.flag(Caveat::UnmodelledMethod);
         Err(Trap::Type)
     }

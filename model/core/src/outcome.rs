@@ -46,6 +46,9 @@ pub enum Trap {
     /// A method was called on an instance of a user box that lacks it.
     #[error("no such method")]
     NoSuchMethod,
+    /// Source only: a construct that the reference evaluator does not model was reached.
+    #[error("a construct that is not modelled")]
+    Unsupported,
     /// IR only: the value with this id was read before anything defined it.
     #[error("use of undefined value %{0}")]
     Undefined(u32),
@@ -87,6 +90,12 @@ pub enum Caveat {
     /// A float operation gave an infinity or NaN.
     #[error("a float that is not finite")]
     NotFinite,
+    /// A method or `birth` of a user box was called with too many or too few arguments.
+    #[error("a call with the wrong number of arguments")]
+    Arity,
+    /// A field of a fixed-width integer type was given another value. Hakorune checks only some such writes.
+    #[error("a value that its field's type does not allow")]
+    FieldRange,
     /// `Main.main` was called. Hakorune compiles its body into the program's entry, and leaves no function to call.
     #[error("a call of `Main.main`, which is outside the subset")]
     EntryCall,
@@ -102,6 +111,8 @@ impl Caveat {
             | Self::FieldOfBuiltin
             | Self::OpaqueText
             | Self::CyclicText
+            | Self::Arity
+            | Self::FieldRange
             | Self::EntryCall => true,
         }
     }

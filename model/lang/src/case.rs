@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use hakofuzz_core::{Caveat, End, Limit, Limits, Outcome, Returned, Trap};
 
-use crate::{Evaluator, ParseError, Program, Usage, parse};
+use crate::{Construct, Evaluator, ParseError, Program, Usage, parse};
 
 /// Why no compiler can be compared on a program.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -19,6 +19,9 @@ pub enum Incomparable {
     /// It runs nothing.
     #[error("it has no Main.main")]
     NoEntry,
+    /// The reference came upon something that it does not model.
+    #[error("{}", .0.reason())]
+    Unsupported(Construct),
 }
 
 /// What says how a program should run.
@@ -146,6 +149,8 @@ impl Case {
     pub fn incomparable(&self) -> Option<Incomparable> {
         if !self.is_evaluated() {
             None
+        } else if let Some(unsupported) = self.usage.unsupported {
+            Some(Incomparable::Unsupported(unsupported.construct))
         } else if let Err(Trap::Limit(limit)) = self.end {
             Some(Incomparable::Unfinished(limit))
         } else if self.program.entry.is_none() {

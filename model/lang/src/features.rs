@@ -2,10 +2,12 @@
 
 use enumset::{EnumSet, EnumSetType};
 use hakofuzz_core::{BinOp, Builtin, UnOp, Value};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use strum::VariantArray;
 
-use crate::{BlockId, CallForm, Expr, ExprId, IfForm, Invocation, Logic, LoopForm, Program, Stmt, VarId};
+use crate::{
+    BlockId, BoxForm, CallForm, Expr, ExprId, IfForm, Invocation, Logic, LoopForm, MethodKind, Program, Stmt, VarId,
+};
 
 /// A construct, named as reports show it.
 #[derive(Debug, Hash, EnumSetType, strum::IntoStaticStr, VariantArray)]
@@ -103,6 +105,59 @@ pub enum Feature {
     Negation,
     #[strum(serialize = "bit operators")]
     Bits,
+    #[strum(serialize = "a method named like a builtin or another method")]
+    SharedMethodName,
+
+    // The core subset ends here.
+    #[strum(serialize = "a user box")]
+    Boxes,
+    #[strum(serialize = "a field")]
+    Fields,
+    #[strum(serialize = "a write to a field in a loop")]
+    FieldWriteInLoop,
+    #[strum(serialize = "`birth`")]
+    Birth,
+    #[strum(serialize = "a field initialiser")]
+    FieldInitialiser,
+    #[strum(serialize = "a method of an instance")]
+    InstanceCall,
+    #[strum(serialize = "`new` in a loop")]
+    NewInLoop,
+    #[strum(serialize = "compound assignment to a field or element")]
+    CompoundStore,
+    #[strum(serialize = "maps")]
+    Maps,
+    #[strum(serialize = "a further string, array or map method")]
+    OtherBuiltin,
+    #[strum(serialize = "floats")]
+    Floats,
+    #[strum(serialize = "a type annotation")]
+    Annotation,
+    #[strum(serialize = "an integer suffix")]
+    Suffix,
+    #[strum(serialize = "`match`")]
+    Match,
+    #[strum(serialize = "a guard in a `match`")]
+    MatchGuard,
+    #[strum(serialize = "a block as an expression")]
+    BlockExpression,
+    #[strum(serialize = "`try` or `cleanup`")]
+    Cleanup,
+    #[strum(serialize = "a `check` block")]
+    Check,
+    #[strum(serialize = "`new` of a string, integer or boolean")]
+    ValueBox,
+    #[strum(serialize = "a call that leaves the program")]
+    Outside,
+    #[strum(serialize = "a declaration or method that is not modelled")]
+    Unsupported,
+}
+
+impl Feature {
+    /// Whether it belongs to the core subset, which the built-in lowerings take.
+    pub fn is_core(self) -> bool {
+        (self as u8) < Self::Boxes as u8
+    }
 }
 
 /// A set of [`Feature`]s.
@@ -121,7 +176,13 @@ impl Features {
             }
             scan.forget(0);
         }
+        scan.declarations();
         scan.found
+    }
+
+    /// The first feature of a program that is beyond the core subset.
+    pub fn beyond_core(program: &Program) -> Option<Feature> {
+        Self::of(program).iter().find(|feature| !feature.is_core())
     }
 
     /// Whether the set has a feature.
@@ -160,7 +221,32 @@ impl Scan<'_> {
         self.found.add_if(true, feature);
     }
 
+    fn declarations(&mut self) {
+        let program = self.program;
+        self.found.add_if(program.unsupported().next().is_some(), Feature::Unsupported);
+        for decl in program.boxes.values() {
+            self.found.add_if(decl.form == BoxForm::Plain && &program[decl.name] != "Main", Feature::Boxes);
+            self.found.add_if(!decl.fields.is_empty(), Feature::Fields);
+            self.found.add_if(program[decl.fields].iter().any(|field| field.annotation.is_some()), Feature::Annotation);
+        }
+        let has_instances = self.found.has(Feature::Boxes);
+        let mut names = FxHashSet::default();
+        for method in program.methods.values() {
+            let name = &program[method.name];
+            self.found.add_if(method.annotation.is_some(), Feature::Annotation);
+            match method.kind {
+                MethodKind::Birth => self.add(Feature::Birth),
+                MethodKind::Initialiser => self.add(Feature::FieldInitialiser),
+                MethodKind::Named => {
+                    let is_shared = Builtin::named(name).is_some() || (has_instances && !names.insert(name));
+                    self.found.add_if(is_shared, Feature::SharedMethodName);
+                }
+            }
+        }
+    }
+
     fn declare(&mut self, var: VarId) {
+        self.found.add_if(self.program[var].annotation.is_some(), Feature::Annotation);
         let count = self.names.entry(self.program.name(var)).or_default();
         *count += 1;
         self.found.add_if(*count > 1, Feature::Shadowing);
@@ -214,19 +300,20 @@ impl Scan<'_> {
                 Stmt::Print(_) => self.found.add_if(within.a_loop, Feature::PrintInLoop),
                 Stmt::Return(_) => self.found.add_if(within.a_loop, Feature::ReturnInLoop),
                 Stmt::Block(_) => self.add(Feature::BareBlock),
+                Stmt::Try(..) => self.add(Feature::Cleanup),
                 Stmt::Break => self.add(Feature::Break),
                 Stmt::Continue => self.add(Feature::Continue),
                 Stmt::Expr(_) => {}
             }
             let tests = matches!(stmt, Stmt::If(..) | Stmt::Loop(..));
-            stmt.expr().into_iter().for_each(|expr| self.expr(expr, tests, tests));
+            stmt.expr().into_iter().for_each(|expr| self.expr(expr, tests, tests, inner));
             stmt.blocks().for_each(|block| self.block(block, inner));
         }
         self.forget(scope);
     }
 
     /// `tested` says that the expression's own truth decides a branch.
-    fn expr(&mut self, id: ExprId, tested: bool, in_condition: bool) {
+    fn expr(&mut self, id: ExprId, tested: bool, in_condition: bool, within: Within) {
         let expr = self.program[id];
         let joins = matches!(expr, Expr::Logic(..) | Expr::Unary(UnOp::Not, _));
         let compares = matches!(expr, Expr::Binary(op, ..) if op.is_comparison());
@@ -259,11 +346,45 @@ impl Scan<'_> {
             Expr::Builtin(Builtin::IndexOf | Builtin::LastIndexOf | Builtin::Contains | Builtin::StartsWith, _) => {
                 Some(Feature::Search)
             }
-            Expr::Builtin(..) | Expr::NewArray | Expr::Array(_) => Some(Feature::Arrays),
+            Expr::Builtin(Builtin::Push | Builtin::Get | Builtin::Set | Builtin::Index | Builtin::SetIndex, _)
+            | Expr::NEW_ARRAY
+            | Expr::Array(_) => Some(Feature::Arrays),
+            Expr::Builtin(Builtin::Has | Builtin::Delete | Builtin::Keys | Builtin::Values, _)
+            | Expr::NEW_MAP
+            | Expr::Map(_) => Some(Feature::Maps),
+            Expr::Builtin(..) => Some(Feature::OtherBuiltin),
+            Expr::NewCore(..) => Some(Feature::ValueBox),
+            Expr::Literal(Value::Float(_)) => Some(Feature::Floats),
+            Expr::Suffixed(..) => Some(Feature::Suffix),
+            Expr::Method(..) => Some(Feature::InstanceCall),
+            Expr::Outside(..) => Some(Feature::Outside),
+            Expr::New(..) => {
+                self.found.add_if(within.a_loop, Feature::NewInLoop);
+                Some(Feature::Boxes)
+            }
+            Expr::Me | Expr::Field(..) => Some(Feature::Fields),
+            Expr::SetField(..) => {
+                self.found.add_if(within.a_loop, Feature::FieldWriteInLoop);
+                Some(Feature::Fields)
+            }
+            Expr::Update(_, target, _) => {
+                let is_field = matches!(self.program[target], Expr::Field(..));
+                self.found.add_if(within.a_loop && is_field, Feature::FieldWriteInLoop);
+                Some(Feature::CompoundStore)
+            }
+            Expr::Match(_, arms) => {
+                self.found.add_if(self.program[arms].iter().any(|arm| arm.guard.is_some()), Feature::MatchGuard);
+                Some(Feature::Match)
+            }
+            Expr::Block(block) => {
+                self.block(self.program[block].body, within);
+                Some(Feature::BlockExpression)
+            }
+            Expr::Check(_) => Some(Feature::Check),
             Expr::Literal(_) | Expr::Var(_) | Expr::Binary(..) => None,
         };
         feature.into_iter().for_each(|feature| self.add(feature));
         let program = self.program;
-        program.operands(id, |operand| self.expr(operand, tested && joins, in_condition));
+        program.operands(id, |operand| self.expr(operand, tested && joins, in_condition, within));
     }
 }

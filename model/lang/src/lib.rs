@@ -1,4 +1,4 @@
-//! The Hakorune subset: syntax, scopes, ownership and the reference evaluator.
+//! The Hakorune language: syntax, scopes, ownership and the reference evaluator.
 //!
 //! ```
 //! use hakofuzz_core::Limits;
@@ -11,17 +11,26 @@
 
 mod ast;
 mod case;
+mod construct;
+mod error;
 mod eval;
 pub mod features;
 mod invocation;
 pub mod ownership;
 mod parse;
 mod print;
+mod program;
+mod prune;
 pub mod shape;
+mod source;
 mod walk;
 
 pub use ast::*;
 pub use case::{Basis, Case, Home, Incomparable};
+pub use construct::{Construct, Unsupported};
+pub use error::{ParseError, ParseErrorKind};
 pub use eval::{Evaluator, Flow, Hooks, Usage};
 pub use invocation::Invocation;
-pub use parse::{MAX_NESTING, ParseError, ParseErrorKind, parse};
+pub use parse::{MAX_NESTING, parse, parse_with_imports};
+pub use program::Program;
+pub use source::{ImportTarget, Importer, SourceFile, Span};

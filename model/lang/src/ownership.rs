@@ -148,6 +148,9 @@ impl Analysis<'_> {
 
     fn expr(&mut self, expr: ExprId, tested: bool) {
         let program = self.program;
+        if !program.block_exprs.is_empty() {
+            program.blocks_in(expr).into_iter().for_each(|block| self.block(block));
+        }
         program.walk_expr(expr, &mut |inner| match program[inner] {
             Expr::Var(var) => self.note(var, Access { written: false, tested }),
             Expr::Assign(var, _) => self.note(var, Access { written: true, tested: false }),

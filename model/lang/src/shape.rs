@@ -7,7 +7,7 @@ pub fn always_leaves(program: &Program, stmt: StmtId) -> bool {
     let leaves = |block| program.block(block).last().is_some_and(|&last| always_leaves(program, last));
     match program[stmt] {
         Stmt::If(_, then, Some(otherwise), _) => leaves(then) && leaves(otherwise),
-        Stmt::Block(block) => leaves(block),
+        Stmt::Block(block) | Stmt::Try(block, ..) => leaves(block),
         other => other.is_exit(),
     }
 }
@@ -23,7 +23,7 @@ pub struct Site {
     pub block: BlockId,
     /// Its position there.
     pub index: usize,
-    /// The statement that holds the block.
+    /// The statement that holds the block, perhaps in its expression.
     pub parent: Option<StmtId>,
     /// The innermost loop around it.
     pub in_loop: Option<StmtId>,
@@ -35,9 +35,8 @@ pub fn sites(program: &Program) -> Vec<Site> {
         for (index, &stmt) in program.block(outer.block).iter().enumerate() {
             sites.push(Site { stmt, index, ..outer });
             let in_loop = if matches!(program[stmt], Stmt::Loop(..)) { Some(stmt) } else { outer.in_loop };
-            program[stmt]
-                .blocks()
-                .for_each(|block| walk(program, Site { block, parent: Some(stmt), in_loop, ..outer }, sites));
+            program
+                .inner_blocks(stmt, |block| walk(program, Site { block, parent: Some(stmt), in_loop, ..outer }, sites));
         }
     }
     let mut sites = Vec::new();
@@ -51,7 +50,7 @@ pub fn sites(program: &Program) -> Vec<Site> {
 /// A statement and all statements inside it.
 pub fn stmts_in(program: &Program, stmt: StmtId) -> Vec<StmtId> {
     let mut stmts = vec![stmt];
-    program[stmt].blocks().for_each(|block| program.walk_block(block, &mut |inner| stmts.push(inner)));
+    program.inner_blocks(stmt, |block| program.walk_block(block, &mut |inner| stmts.push(inner)));
     stmts
 }
 

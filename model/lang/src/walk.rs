@@ -1,5 +1,7 @@
 //! The children of each node, and walks over whole subtrees in source order.
 
+use hakofuzz_core::Builtin;
+
 use crate::{BlockId, Expr, ExprId, Program, Stmt, StmtId, VarId};
 
 impl Stmt {
@@ -10,15 +12,16 @@ impl Stmt {
             Self::Local(_, expr) | Self::Return(expr) => expr,
             Self::Assign(_, expr) | Self::Compound(_, _, expr) | Self::Print(expr) | Self::Expr(expr) => Some(expr),
             Self::If(expr, ..) | Self::Loop(expr, ..) => Some(expr),
-            Self::Block(_) | Self::Break | Self::Continue => None,
+            Self::Block(_) | Self::Try(..) | Self::Break | Self::Continue => None,
         }
     }
 
-    /// The blocks directly inside the statement.
+    /// The statement's own blocks, not counting those in its expression.
     #[inline]
     pub fn blocks(self) -> impl Iterator<Item = BlockId> {
         let (first, second) = match self {
             Self::If(_, then, otherwise, _) => (Some(then), otherwise),
+            Self::Try(body, cleanup, _) => (Some(body), cleanup),
             Self::Loop(_, body, _) | Self::Block(body) => (Some(body), None),
             _ => (None, None),
         };
@@ -41,18 +44,43 @@ impl Stmt {
     }
 }
 
+impl Expr {
+    /// Whether it assigns to a field or an element, and so stands only as a whole statement.
+    pub fn is_store(self) -> bool {
+        matches!(self, Self::SetField(..) | Self::Update(..) | Self::Builtin(Builtin::SetIndex, _))
+    }
+}
+
 impl Program {
-    /// Calls `visit` on each direct operand of an expression.
+    /// Calls `visit` on each direct operand of an expression. Those of a `match` include its patterns and arms.
+    /// That of a block is its value; walks over statements reach the rest of it.
     #[inline]
     pub fn operands(&self, expr: ExprId, mut visit: impl FnMut(ExprId)) {
         match self[expr] {
-            Expr::Literal(_) | Expr::Var(_) | Expr::NewArray => {}
-            Expr::Unary(_, a) | Expr::Assign(_, a) => visit(a),
-            Expr::Binary(_, a, b) | Expr::Logic(_, a, b) => [a, b].into_iter().for_each(visit),
+            Expr::Literal(_) | Expr::Suffixed(..) | Expr::Var(_) | Expr::Me => {}
+            Expr::NewCore(_, a) => a.into_iter().for_each(visit),
+            Expr::Unary(_, a) | Expr::Assign(_, a) | Expr::Field(a, _) => visit(a),
+            Expr::Binary(_, a, b) | Expr::Logic(_, a, b) | Expr::SetField(a, _, b) | Expr::Update(_, a, b) => {
+                [a, b].into_iter().for_each(visit)
+            }
             Expr::Ternary(a, b, c) => [a, b, c].into_iter().for_each(visit),
-            Expr::Call(_, list, _) | Expr::Builtin(_, list) | Expr::Array(list) => {
+            Expr::Call(_, list, _)
+            | Expr::Builtin(_, list)
+            | Expr::Method(_, list)
+            | Expr::Outside(_, _, list)
+            | Expr::New(_, list)
+            | Expr::Array(list)
+            | Expr::Map(list)
+            | Expr::Check(list) => {
                 self[list].iter().copied().for_each(visit);
             }
+            Expr::Match(scrutinee, arms) => {
+                visit(scrutinee);
+                for arm in &self[arms] {
+                    self[arm.patterns].iter().copied().chain(arm.guard).chain([arm.body]).for_each(&mut visit);
+                }
+            }
+            Expr::Block(block) => self[block].value.into_iter().for_each(visit),
         }
     }
 
@@ -69,11 +97,33 @@ impl Program {
         found
     }
 
+    /// Calls `visit` on each block directly inside a statement: those in its expression, and then its own.
+    #[inline]
+    pub fn inner_blocks(&self, stmt: StmtId, mut visit: impl FnMut(BlockId)) {
+        if !self.block_exprs.is_empty()
+            && let Some(root) = self[stmt].expr()
+        {
+            self.blocks_in(root).into_iter().for_each(&mut visit);
+        }
+        self[stmt].blocks().for_each(visit);
+    }
+
+    /// The blocks that stand in an expression as expressions.
+    pub fn blocks_in(&self, expr: ExprId) -> Vec<BlockId> {
+        let mut blocks = Vec::new();
+        self.walk_expr(expr, &mut |inner| {
+            if let Expr::Block(block) = self[inner] {
+                blocks.push(self[block].body);
+            }
+        });
+        blocks
+    }
+
     /// Calls `visit` on each statement of a block, nested ones included.
     pub fn walk_block(&self, block: BlockId, visit: &mut impl FnMut(StmtId)) {
         for &stmt in self.block(block) {
             visit(stmt);
-            self[stmt].blocks().for_each(|inner| self.walk_block(inner, visit));
+            self.inner_blocks(stmt, |inner| self.walk_block(inner, visit));
         }
     }
 

@@ -1,6 +1,7 @@
 //! One pass over a program that finds what each construct writes, routes each loop and plans the outermost ones.
 
 use hakofuzz_core::{BinOp, List, Pool, Recycler};
+use hakofuzz_lang::features::{Feature, Features};
 use hakofuzz_lang::{BlockId, Expr, ExprId, Program, Stmt, StmtId, VarId};
 
 use crate::typing::VarTypes;
@@ -42,6 +43,8 @@ struct VarState {
 /// The facts about a program that do not depend on the allocator. Its tables are reused by [`Analysis::compute`].
 #[derive(Debug, Default)]
 pub struct Analysis {
+    /// What keeps the program from being lowered. Nothing else is then analysed.
+    pub(crate) beyond_core: Option<Feature>,
     pub(crate) types: VarTypes,
     pub(crate) plans: Recycler<LoopPlan>,
     pub(crate) sets: Pool<VarId>,
@@ -69,8 +72,12 @@ impl Analysis {
     pub fn compute(&mut self, program: &Program) {
         let nothing =
             Summary { writes: List::EMPTY, condition_writes: List::EMPTY, pattern: Pattern::default(), plan: 0 };
-        self.types.infer(program);
         self.plans.clear();
+        self.beyond_core = if has_only_core_nodes(program) { None } else { Features::beyond_core(program) };
+        if self.beyond_core.is_some() {
+            return;
+        }
+        self.types.infer(program);
         self.sets.clear();
         self.summaries.resize(program.stmts.len(), nothing);
         self.expr_writes.resize(program.exprs.len(), List::EMPTY);
@@ -221,4 +228,28 @@ impl Analysis {
         self.writes.truncate(kept);
         self.sets.add(self.writes[start..].iter().copied())
     }
+}
+
+/// Whether the walker can lower every node. This is much cheaper than finding a program's features.
+fn has_only_core_nodes(program: &Program) -> bool {
+    use Expr::*;
+    let is_core = |expr: &Expr| {
+        matches!(
+            *expr,
+            Literal(_)
+                | Var(_)
+                | Unary(..)
+                | Binary(..)
+                | Logic(..)
+                | Ternary(..)
+                | Assign(..)
+                | Call(..)
+                | Builtin(..)
+                | Array(_)
+                | Expr::NEW_ARRAY
+        )
+    };
+    program.verbatims.is_empty()
+        && program.exprs.values().all(is_core)
+        && !program.stmts.values().any(|stmt| matches!(stmt, Stmt::Try(..)))
 }

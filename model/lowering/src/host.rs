@@ -4,6 +4,7 @@ use hakofuzz_core::{BinOp, List, Recycler, Type, Value};
 use hakofuzz_ir::joinir::Role;
 use hakofuzz_ir::mir::{self, Builder, Label};
 use hakofuzz_ir::{FunctionId, Op, ValueId};
+use hakofuzz_lang::features::Feature;
 use hakofuzz_lang::{MethodId, Program, StmtId};
 
 use crate::allocator::Ids;
@@ -22,6 +23,17 @@ pub struct Lowered {
     pub mir: mir::Module,
     /// The outermost loops that control can reach, in source order.
     pub fragments: Recycler<Fragment>,
+}
+
+/// Why a program was not lowered.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum LowerError {
+    /// It uses something beyond the core subset.
+    #[error("the built-in lowerings do not take {}", <&str>::from(.0))]
+    BeyondCore(Feature),
+    /// One loop fills a region of JoinValueSpace.
+    #[error(transparent)]
+    Space(#[from] SpaceError),
 }
 
 /// Lowers programs, reusing its tables from one to the next.
@@ -52,8 +64,11 @@ impl Lowerer {
         self.lowered
     }
 
-    /// Lowers a program. It fails only if one loop fills a region of JoinValueSpace.
-    pub fn lower(&mut self, program: &Program, analysis: &Analysis) -> Result<(), SpaceError> {
+    /// Lowers a program.
+    pub fn lower(&mut self, program: &Program, analysis: &Analysis) -> Result<(), LowerError> {
+        if let Some(feature) = analysis.beyond_core {
+            return Err(LowerError::BeyondCore(feature));
+        }
         let rescoped = self.injector.scopes(program);
         let (program, analysis) =
             rescoped.as_ref().map_or((program, analysis), |(program, analysis)| (program, analysis));

@@ -29,6 +29,6 @@ pub use allocator::{Allocator, JoinValueSpace, SpaceError};
 pub use analysis::Analysis;
 pub use boundary::{Binding, Boundary, ExitBinding};
 pub use fragment::{Fragment, Placement};
-pub use host::{Lowered, Lowerer};
+pub use host::{LowerError, Lowered, Lowerer};
 pub use join_emitter::{EXIT, LOOP_STEP, MAIN};
 pub use plan::{LoopPlan, Pattern};

@@ -94,8 +94,8 @@ impl VarTypes {
             Expr::Unary(..) => Some(Type::Int),
             Expr::Binary(op, a, b) => binary(op, || self.of_expr(program, a), || self.of_expr(program, b)),
             Expr::Builtin(builtin, _) => builtin.result(),
-            Expr::NewArray | Expr::Array(_) => Some(Type::Array),
-            Expr::Ternary(..) | Expr::Assign(..) | Expr::Call(..) => None,
+            Expr::NEW_ARRAY | Expr::Array(_) => Some(Type::Array),
+            _ => None,
         }
     }
 }

@@ -171,6 +171,7 @@ impl<'a, E: Emitter> Walker<'a, E> {
             Stmt::If(condition, then, otherwise, _) => self.conditional(id, condition, then, otherwise),
             Stmt::Loop(..) => E::lower_loop(self, id),
             Stmt::Block(block) => self.block(block),
+            Stmt::Try(..) => unreachable!("the analysis admits only the core subset"),
             Stmt::Return(value) => self.leave(value),
             Stmt::Break | Stmt::Continue => self.target_of(id).into_iter().for_each(|target| self.jump(target, None)),
         }
@@ -312,7 +313,7 @@ impl<'a, E: Emitter> Walker<'a, E> {
             }
             Expr::Call(method, args, _) => Op::Call(FunctionId(method.as_u32()), self.args(args)),
             Expr::Builtin(builtin, args) => Op::Builtin(builtin, self.args(args)),
-            Expr::NewArray => Op::NewArray,
+            Expr::NEW_ARRAY => Op::NewArray,
             Expr::Array(items) => {
                 let array = self.out.compute(Op::NewArray);
                 for &item in &self.program[items] {
@@ -322,6 +323,7 @@ impl<'a, E: Emitter> Walker<'a, E> {
                 }
                 return array;
             }
+            _ => unreachable!("the analysis admits only the core subset"),
         };
         self.out.compute(op)
     }

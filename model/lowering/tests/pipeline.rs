@@ -5,9 +5,11 @@ use hakofuzz_ir::joinir::JoinInst;
 use hakofuzz_ir::mir::Interpreter;
 use hakofuzz_ir::{Inst, Op, Region, ValueId};
 use hakofuzz_lang::{Evaluator, Program, parse};
-use hakofuzz_lowering::{Allocator, Analysis, JoinValueSpace, LOOP_STEP, Lowered, Lowerer, MAIN, Pattern, SpaceError};
+use hakofuzz_lowering::{
+    Allocator, Analysis, JoinValueSpace, LOOP_STEP, LowerError, Lowered, Lowerer, MAIN, Pattern, SpaceError,
+};
 
-fn lower(body: &str, allocator: Allocator) -> (Program, Result<Lowered, SpaceError>) {
+fn lower(body: &str, allocator: Allocator) -> (Program, Result<Lowered, LowerError>) {
     let program = parse(&format!("local t = 0 local n = 3 local s = 'ab' local a = 1 local k = 0 {body}")).unwrap();
     let mut lowerer = Lowerer::new(allocator, None);
     let lowered = lowerer.lower(&program, &Analysis::of(&program)).map(|()| lowerer.into_lowered());
@@ -94,7 +96,7 @@ fn select_is_only_for_arms_that_are_pure_and_cannot_trap() {
 #[test]
 fn a_full_region_is_a_clean_error_and_binds_join_space_alone() {
     let body = format!("loop(k < 3) {{ {} k = k + 1 }}", "if k > 1 { print(k) t = 1 } ".repeat(900));
-    assert_eq!(lower(&body, Allocator::JoinSpace).1.unwrap_err(), SpaceError::Full(Region::Param));
+    assert_eq!(lower(&body, Allocator::JoinSpace).1.unwrap_err(), SpaceError::Full(Region::Param).into());
     assert!(lower(&body, Allocator::Legacy).1.is_ok());
 }
 
@@ -111,4 +113,12 @@ fn the_value_space_keeps_its_regions_apart() {
     assert_eq!(space.reserve_phi(ValueId(0)), Ok(()));
     assert_eq!(space.reserve_phi(ValueId(99)), Err(SpaceError::Collision(99)));
     assert_eq!(space.reserve_phi(ValueId(100)), Err(SpaceError::NotReserved(100)));
+}
+
+#[test]
+fn what_is_beyond_the_core_subset_is_refused_by_name() {
+    for (body, feature) in [("local m = %{}", "maps"), ("try { } cleanup { }", "`try` or `cleanup`")] {
+        let error = lower(body, Allocator::Legacy).1.unwrap_err();
+        assert_eq!(error.to_string(), format!("the built-in lowerings do not take {feature}"));
+    }
 }

@@ -30,7 +30,7 @@ pub(super) fn rotate_operands(program: &mut Program, id: ExprId) {
 fn keep(program: &mut Program, value: ExprId) -> (ExprId, ExprId) {
     let slot = program.methods.values().map(|method| method.slots).max().unwrap_or(0);
     program.methods.values_mut().for_each(|method| method.slots = slot + 1);
-    let var = program.vars.push(Var { name: Default::default(), slot });
+    let var = program.vars.push(Var { name: Default::default(), slot, annotation: None });
     (program.exprs.push(Expr::Assign(var, value)), program.exprs.push(Expr::Var(var)))
 }
 

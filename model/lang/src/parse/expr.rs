@@ -1,13 +1,15 @@
 //! Expressions, by precedence climbing.
 
-use hakofuzz_core::{BinOp, Builtin, UnOp, Value};
+use hakofuzz_core::{BinOp, Builtin, UnOp};
 
-use super::{Construct, Kind, ParseError, Parsed, Parser, Token, syntax, token::unescape, undeclared};
-use crate::{Expr, ExprId, Logic, VarId};
+use super::parser::{Parsed, Parser};
+use super::token::Kind;
+use crate::{Construct, Expr, ExprId, Logic, Span, TryForm};
 
 enum Infix {
     Logic(Logic),
     Strict(BinOp),
+    Unsupported(Construct),
 }
 
 /// An infix operator and its precedence, loosest first. Shifts bind tighter than `+` in Hakorune.
@@ -15,6 +17,8 @@ fn infix(text: &str) -> Option<(u8, Infix)> {
     let (level, op) = match text {
         "||" | "or" => return Some((1, Infix::Logic(Logic::Or))),
         "&&" | "and" => return Some((2, Infix::Logic(Logic::And))),
+        "|>" | "??" => return Some((1, Infix::Unsupported(Construct::Sugar))),
+        ".." => return Some((7, Infix::Unsupported(Construct::Range))),
         "|" => (3, BinOp::BitOr),
         "^" => (4, BinOp::BitXor),
         "&" => (5, BinOp::BitAnd),
@@ -36,24 +40,23 @@ fn infix(text: &str) -> Option<(u8, Infix)> {
     Some((level, Infix::Strict(op)))
 }
 
-impl<'s> Parser<'s> {
-    pub(super) fn add(&mut self, expr: Expr) -> Parsed<ExprId> {
-        let id = self.program.exprs.push(expr);
-        let mut height = 0;
-        self.program.operands(id, |operand| height = height.max(self.heights[operand.as_u32() as usize] + 1));
-        self.heights.push(height);
-        self.check_nesting(height).map(|()| id)
+impl Parser<'_> {
+    pub(super) fn expr(&mut self) -> Parsed<ExprId> {
+        let first = self.ahead(0).span;
+        let operand = self.unary()?;
+        self.expr_from(first, operand)
     }
 
-    pub(super) fn expr(&mut self) -> Parsed<ExprId> {
-        let condition = self.binary(1)?;
+    /// Parses the rest of an expression whose first operand has been read.
+    pub(super) fn expr_from(&mut self, first: Span, operand: ExprId) -> Parsed<ExprId> {
+        let condition = self.binary(first, operand, 1)?;
         if !self.eat("?") {
             return Ok(condition);
         }
         let then = self.nested(Self::expr)?;
         self.expect(":")?;
         let otherwise = self.nested(Self::expr)?;
-        self.add(Expr::Ternary(condition, then, otherwise))
+        self.add(first, Expr::Ternary(condition, then, otherwise))
     }
 
     /// Parses an expression and the bracket that closes it.
@@ -64,149 +67,115 @@ impl<'s> Parser<'s> {
         self.expect(close).map(|()| expr)
     }
 
-    fn starts_statement(&self) -> bool {
+    /// Parses arguments or elements, up to and including `close`.
+    pub(super) fn operands(&mut self, close: &str) -> Parsed<Vec<ExprId>> {
+        self.list(close, |parser| parser.nested(Self::expr))
+    }
+
+    pub(super) fn starts_statement(&self) -> bool {
         self.groups == 0 && self.ahead(0).starts_line && matches!(self.peek(), "-" | "(" | "[")
     }
 
-    fn binary(&mut self, least: u8) -> Parsed<ExprId> {
-        let mut left = self.unary()?;
+    fn binary(&mut self, first: Span, mut left: ExprId, least: u8) -> Parsed<ExprId> {
         while let Some((level, op)) =
             infix(self.peek()).filter(|&(level, _)| level >= least && !self.starts_statement())
         {
-            self.program.word_operators |= self.next().kind == Kind::Keyword;
-            let right = self.binary(level + 1)?;
-            left = self.add(match op {
+            let token = self.next();
+            self.program.word_operators |= token.kind == Kind::Keyword;
+            if let Infix::Unsupported(construct) = op {
+                self.unsupported(token, construct);
+            }
+            let (start, operand) = (self.ahead(0).span, self.unary()?);
+            let right = self.binary(start, operand, level + 1)?;
+            let expr = match op {
                 Infix::Logic(op) => Expr::Logic(op, left, right),
                 Infix::Strict(op) => Expr::Binary(op, left, right),
-            })?;
+                Infix::Unsupported(_) => Expr::PLACEHOLDER,
+            };
+            left = self.add(first, expr)?;
         }
         Ok(left)
     }
 
     fn unary(&mut self) -> Parsed<ExprId> {
-        let op = match self.peek() {
+        let token = self.ahead(0);
+        let op = match token.text {
             "-" => UnOp::Neg,
             "!" | "not" => UnOp::Not,
             "~" => UnOp::BitNot,
+            "await" => return self.unsupported_prefix(Construct::Concurrency),
+            "weak" => return self.unsupported_prefix(Construct::Ownership),
+            "some" => return self.unsupported_prefix(Construct::Variant),
+            "match" => return self.match_with_value(),
             _ => return self.postfix(),
         };
         self.program.word_operators |= self.next().kind == Kind::Keyword;
         let operand = self.nested(Self::unary)?;
-        self.add(Expr::Unary(op, operand))
+        self.add(token.span, Expr::Unary(op, operand))
+    }
+
+    fn unsupported_prefix(&mut self, construct: Construct) -> Parsed<ExprId> {
+        let token = self.next();
+        self.unsupported(token, construct);
+        self.nested(Self::unary)
     }
 
     fn postfix(&mut self) -> Parsed<ExprId> {
-        let mut expr = self.primary()?;
+        let first = self.ahead(0).span;
+        let mut receiver = self.primary()?;
         loop {
-            let (builtin, args) = match self.peek() {
-                "." => self.builtin_call()?,
+            let (token, after) = (self.ahead(0), self.ahead(1));
+            let expr = match token.text {
+                "." => self.member_of(receiver)?,
                 "[" if !self.starts_statement() => {
                     self.next();
-                    (Builtin::Index, vec![self.grouped("]")?])
+                    let args = [receiver, self.grouped("]")?];
+                    Expr::Builtin(Builtin::Index, self.program.expr_lists.add(args))
                 }
-                "(" if !self.starts_statement() => return Err(self.outside(self.ahead(0), Construct::FunctionValue)),
-                "with" if self.text(self.ahead(1)) == "{" => return Err(self.outside(self.ahead(0), Construct::Record)),
-                "?" if self.ahead(1).starts_line || matches!(self.text(self.ahead(1)), ")" | "," | "}") => {
-                    return Err(self.outside(self.ahead(0), Construct::Sugar));
+                "?." => {
+                    self.unsupported(token, Construct::Sugar);
+                    self.member_of(receiver)?
                 }
-                _ => return Ok(expr),
+                "(" if !self.starts_statement() => {
+                    self.unsupported(token, Construct::FunctionValue);
+                    self.next();
+                    self.operands(")").map(|_| Expr::PLACEHOLDER)?
+                }
+                "with" if after.text == "{" => {
+                    self.unsupported(token, Construct::Record);
+                    self.next();
+                    self.skip_braces().map(|()| Expr::PLACEHOLDER)?
+                }
+                "?" if after.starts_line || matches!(after.text, ")" | "," | "}") => {
+                    self.unsupported(token, Construct::Sugar);
+                    self.next();
+                    Expr::PLACEHOLDER
+                }
+                "catch" | "cleanup" => {
+                    self.unsupported(token, Construct::Exception);
+                    let nothing = self.program.add_block([]);
+                    self.handlers(nothing, TryForm::Postfix).map(|_| Expr::PLACEHOLDER)?
+                }
+                _ => return Ok(receiver),
             };
-            let args = self.program.expr_lists.add([expr].into_iter().chain(args));
-            expr = self.add(Expr::Builtin(builtin, args))?;
+            receiver = self.add(first, expr)?;
         }
     }
 
-    /// Parses `.name(args)` after a value.
-    fn builtin_call(&mut self) -> Parsed<(Builtin, Vec<ExprId>)> {
-        self.expect(".")?;
-        let (token, args) = self.call_rest()?;
-        let (name, arity) = (self.text(token), args.len());
-        match Builtin::named(name).filter(|builtin| builtin.arity().contains(&arity)) {
-            Some(builtin) => Ok((builtin, args)),
-            None => Err(ParseError::outside(Construct::Method, token.span(), &format!("{name}/{arity}"))),
-        }
-    }
-
-    /// Parses arguments or elements, up to and including `close`.
-    pub(super) fn operands(&mut self, close: &str) -> Parsed<Vec<ExprId>> {
-        self.list(close, |parser| {
-            let operand = parser.nested(Self::expr)?;
-            let next = parser.ahead(0);
-            // The binary does not ask for commas. A value on a later line is more likely a missing bracket.
-            if matches!(next.kind, Kind::Name | Kind::Int | Kind::Str) && !next.starts_line {
-                return Err(parser.outside(next, Construct::NoCommas));
-            }
-            Ok(operand)
-        })
-    }
-
-    /// The construct that the name ahead begins, if it is a keyword here or the type of a record.
-    fn contextual(&self, name: &str) -> Option<Construct> {
-        let after = self.ahead(1);
-        match (name, after.kind) {
-            (_, Kind::Foreign(Construct::Variant)) if self.text(after) == "::" => Some(Construct::Variant),
-            ("check", Kind::Str) => Some(Construct::Check),
-            ("externcall", Kind::Str) => Some(Construct::BuiltinFunction),
-            ("include", Kind::Str) => Some(Construct::Import),
-            _ if self.text(after) != "{" => None,
-            ("check", _) => Some(Construct::Check),
-            _ => (self.ahead(2).kind == Kind::Name && self.text(self.ahead(3)) == ":").then_some(Construct::Record),
-        }
-    }
-
-    fn primary(&mut self) -> Parsed<ExprId> {
-        let token = self.ahead(0);
-        let (text, after) = (self.text(token), self.text(self.ahead(1)));
-        if token.kind == Kind::Name {
-            let is_var = || self.scopes.resolve(text).is_some();
-            match after {
-                "(" if self.groups > 0 || !self.ahead(1).starts_line || !is_var() => return self.bare_call(),
-                "." if !is_var() => return self.dotted_call(),
-                _ => {}
-            }
-            if let Some(construct) = self.contextual(text) {
-                return Err(self.outside(token, construct));
-            }
-        } else if after == "." && matches!(text, "me" | "this") {
-            return self.dotted_call();
-        }
-        let before = self.at;
+    /// Parses `.field` or `.method(args)` after a value.
+    fn member_of(&mut self, receiver: ExprId) -> Parsed<Expr> {
         self.next();
-        let expr = match (token.kind, text) {
-            (Kind::Name, _) => Expr::Var(self.variable(token)?),
-            (Kind::Int, _) => Expr::Literal(Value::Int(
-                text.parse().map_err(|_| syntax(token.span(), "this integer does not fit in 64 bits"))?,
-            )),
-            (Kind::Str, _) => Expr::Literal(Value::Str(self.program.texts.add(&unescape(text)))),
-            (_, "true" | "false") => Expr::Literal(Value::Bool(text == "true")),
-            (_, "null" | "void") => Expr::Literal(Value::Null),
-            (_, "(") if self.ahead(0).kind == Kind::Name && self.text(self.ahead(1)) == "=" => {
-                let var = self.variable(self.ahead(0))?;
-                self.at += 2;
-                Expr::Assign(var, self.grouped(")")?)
-            }
-            (_, "(") => return self.grouped(")"),
-            (_, "[") => {
-                let items = self.operands("]")?;
-                Expr::Array(self.program.expr_lists.add(items))
-            }
-            (_, "new") if self.eat("ArrayBox") && self.eat("(") && self.eat(")") => Expr::NewArray,
-            (_, "new") => return Err(self.outside(token, Construct::New)),
-            (_, "{") => return Err(self.outside(token, Construct::BlockExpression)),
-            (_, "me" | "this") => return Err(self.outside(token, Construct::BoxValue)),
-            _ => {
-                self.at = before;
-                return Err(self.unexpected("an expression"));
-            }
-        };
-        self.add(expr)
-    }
-
-    fn variable(&self, token: Token) -> Parsed<VarId> {
-        let name = self.text(token);
-        self.scopes.resolve(name).ok_or_else(|| match self.boxes.contains_key(name) {
-            true => self.outside(token, Construct::BoxValue),
-            false => undeclared(token.span(), name),
+        let name = self.name()?.text;
+        if self.peek() != "(" || self.starts_statement() {
+            return Ok(Expr::Field(receiver, self.program.texts.add(name)));
+        }
+        self.next();
+        let args = self.operands(")")?;
+        let builtin = Builtin::named(name).filter(|builtin| builtin.arity().contains(&args.len()));
+        let operands = self.program.expr_lists.add([receiver].into_iter().chain(args));
+        Ok(match builtin {
+            Some(builtin) => Expr::Builtin(builtin, operands),
+            None => Expr::Method(self.program.texts.add(name), operands),
         })
     }
 }

@@ -1,85 +1,105 @@
-//! Statements and blocks.
+//! Blocks, declarations of variables, and assignments.
 
-use hakofuzz_core::{BinOp, Builtin, UnOp, Value};
+use std::mem;
 
-use super::{Construct, Kind, Parsed, Parser, Token, misnamed, syntax};
-use crate::{BlockId, Expr, IfForm, LoopForm, Stmt, StmtId, VarId};
+use hakofuzz_core::{BinOp, Builtin, Text};
 
-impl Parser<'_> {
+use super::parser::{Parsed, Parser};
+use super::token::{Kind, Token};
+use crate::{BlockId, Construct, Expr, ParseError, Stmt, StmtId, TryForm, Var, VarId};
+
+impl<'s> Parser<'s> {
     pub(super) fn block(&mut self) -> Parsed<BlockId> {
+        let stmts = self.braces()?;
+        Ok(self.program.add_block(stmts))
+    }
+
+    /// Parses `{ statements }`, which is a scope.
+    pub(super) fn braces(&mut self) -> Parsed<Vec<StmtId>> {
         self.expect("{")?;
-        self.nested(|parser| {
-            parser.scopes.enter();
-            let mut stmts = Vec::new();
-            while !parser.eat("}") {
-                if parser.ahead(0).kind == Kind::End {
-                    return Err(parser.unexpected("`}`"));
-                }
-                parser.stmt(&mut stmts)?;
-            }
-            parser.scopes.leave();
-            Ok(parser.program.add_block(stmts))
-        })
+        let groups = mem::take(&mut self.groups);
+        self.context.scopes.enter();
+        let stmts = self.nested(Self::rest_of_block)?;
+        self.context.scopes.leave();
+        self.groups = groups;
+        self.expect("}").map(|()| stmts)
+    }
+
+    /// Parses statements up to the end of their block.
+    pub(super) fn rest_of_block(&mut self) -> Parsed<Vec<StmtId>> {
+        let mut stmts = Vec::new();
+        while self.peek() != "}" && !self.at_end() {
+            self.stmt(&mut stmts)?;
+        }
+        Ok(stmts)
     }
 
     /// Appends the next statement to `into`: none for `;`, and several for `local a, b`.
     pub(super) fn stmt(&mut self, into: &mut Vec<StmtId>) -> Parsed<()> {
-        let first = self.next();
-        let stmt = match self.text(first) {
-            ";" => return Ok(()),
-            "local" => return self.local(into),
+        let first = self.ahead(0);
+        if self.eat(";") || self.skip_foreign_stmt()? {
+            return Ok(());
+        }
+        let stmt = match first.text {
+            "local" | "@" => return self.local(into),
             "print" => {
+                self.next();
                 self.expect("(")?;
                 Stmt::Print(self.grouped(")")?)
             }
-            "if" => self.if_rest()?,
-            "guard" if self.peek() == "let" && self.ahead(1).kind == Kind::Name => {
-                return Err(self.outside(self.ahead(0), Construct::Variant));
+            "{" => match (self.block()?, self.peek()) {
+                (block, "catch" | "cleanup") => self.handlers(block, TryForm::Postfix)?,
+                (block, _) => Stmt::Block(block),
+            },
+            "if" | "guard" | "loop" | "while" | "for" | "try" | "fini" | "break" | "continue" | "return" => {
+                self.control()?
             }
-            "guard" => {
-                let holds = self.expr()?;
-                let fails = self.add(Expr::Unary(UnOp::Not, holds))?;
-                self.expect("else")?;
-                Stmt::If(fails, self.block()?, None, IfForm::Guard)
-            }
-            "loop" | "while" => self.loop_rest(first)?,
-            word @ ("break" | "continue") if self.loops == 0 => {
-                return Err(syntax(first.span(), format!("`{word}` outside a loop")));
-            }
-            "break" => Stmt::Break,
-            "continue" => Stmt::Continue,
-            "return" if self.at_returned_value() => Stmt::Return(Some(self.expr()?)),
-            "return" => Stmt::Return(None),
-            "static" | "box" if self.braces_balance() => return Err(self.outside(first, Construct::NestedDeclaration)),
-            "co" | "task_scope" if self.peek() == "{" => return Err(self.outside(first, Construct::Concurrency)),
-            "context" | "scoped" if self.ahead(0).kind == Kind::Name => {
-                return Err(self.outside(first, Construct::Concurrency));
-            }
-            text => {
-                self.at -= usize::from(first.kind != Kind::End);
-                if text == "{" { Stmt::Block(self.block()?) } else { self.assignment_or_expr()? }
-            }
+            _ => self.assignment_or_expr()?,
         };
-        into.push(self.program.stmts.push(stmt));
+        into.push(self.add_stmt(first.span, stmt));
         Ok(())
     }
 
-    /// The value of a `return` starts on the same line, or is in parentheses.
-    fn at_returned_value(&self) -> bool {
-        match self.peek() {
-            "(" => true,
-            "}" | ";" => false,
-            _ => !self.ahead(0).starts_line,
-        }
+    /// Goes past the head of a statement that is not modelled, if one is ahead. What is left reads as a statement.
+    fn skip_foreign_stmt(&mut self) -> Parsed<bool> {
+        let (first, after) = (self.ahead(0), self.ahead(1));
+        let construct = match first.text {
+            "@" if self.at_rune() => {
+                self.unsupported(first, Construct::Rune);
+                return self.skip_runes().map(|()| true);
+            }
+            // Without this test, a missing `}` would make the next box a part of this method.
+            _ if self.braces_balance && self.at_declaration() => {
+                self.unsupported(first, Construct::NestedDeclaration);
+                return self.skip_declaration().map(|_| true);
+            }
+            "outbox" => {
+                self.unsupported(first, Construct::Ownership);
+                return self.local(&mut Vec::new()).map(|()| true);
+            }
+            "throw" => Construct::Exception,
+            "nowait" => Construct::Concurrency,
+            "co" | "task_scope" if after.text == "{" => Construct::Concurrency,
+            "context" | "scoped" if after.kind == Kind::Name && !after.starts_line => {
+                self.unsupported(first, Construct::Concurrency);
+                return self.local(&mut Vec::new()).map(|()| true);
+            }
+            _ => return Ok(false),
+        };
+        self.unsupported(first, construct);
+        self.next();
+        Ok(true)
     }
 
+    /// Parses `local a = e`, `local a, b` or `@a = e`.
     fn local(&mut self, into: &mut Vec<StmtId>) -> Parsed<()> {
+        let first = self.next();
         let mut alone = true;
         loop {
-            let name = self.untyped_name()?;
+            let (name, annotation) = (self.name()?, self.annotation()?);
             let value = if alone && self.eat("=") { Some(self.expr()?) } else { None };
-            let var = self.declare(name)?;
-            into.push(self.program.stmts.push(Stmt::Local(var, value)));
+            let var = self.declare(name, annotation);
+            into.push(self.add_stmt(first.span, Stmt::Local(var, value)));
             if value.is_some() || !self.eat(",") {
                 return Ok(());
             }
@@ -87,64 +107,26 @@ impl Parser<'_> {
         }
     }
 
-    pub(super) fn untyped_name(&mut self) -> Parsed<Token> {
-        let name = self.name()?;
-        self.no_annotation().map(|()| name)
-    }
-
-    pub(super) fn no_annotation(&self) -> Parsed<()> {
-        if self.peek() == ":" { Err(self.outside(self.ahead(0), Construct::TypeAnnotation)) } else { Ok(()) }
-    }
-
-    pub(super) fn declare(&mut self, token: Token) -> Parsed<VarId> {
-        let name = self.text(token);
+    pub(super) fn declare(&mut self, token: Token<'s>, annotation: Option<Text>) -> VarId {
         // Versions of Hakorune differ on which of the two `name.f()` means.
-        if self.boxes.contains_key(name) {
-            return Err(self.outside(token, Construct::VariableLikeBox));
+        if self.names.boxes.contains_key(token.text) {
+            self.unsupported(token, Construct::VariableLikeBox);
         }
-        let text = self.program.texts.add(name);
-        let var = self.program.add_var(self.method, text);
-        match self.scopes.declare(name, var) {
-            true => Ok(var),
-            false => Err(misnamed(token.span(), format!("`{name}` is already declared in this scope"))),
-        }
-    }
-
-    fn if_rest(&mut self) -> Parsed<Stmt> {
-        let (condition, then) = (self.expr()?, self.block()?);
-        Ok(if !self.eat("else") {
-            Stmt::If(condition, then, None, IfForm::Plain)
-        } else if self.eat("if") {
-            let inner = self.nested(Self::if_rest)?;
-            let inner = self.program.stmts.push(inner);
-            Stmt::If(condition, then, Some(self.program.add_block([inner])), IfForm::ElseIf)
-        } else {
-            Stmt::If(condition, then, Some(self.block()?), IfForm::Plain)
-        })
-    }
-
-    fn loop_rest(&mut self, keyword: Token) -> Parsed<Stmt> {
-        if self.text(self.ahead(1)) == "in" {
-            return Err(self.outside(keyword, Construct::Range));
-        }
-        let form = match (self.text(keyword), self.peek()) {
-            ("while", _) => LoopForm::While,
-            (_, "{") => LoopForm::Forever,
-            (_, "(") => LoopForm::Parens,
-            _ => LoopForm::Bare,
+        let name = self.program.texts.add(token.text);
+        let var = match self.context.method {
+            Some(method) => self.program.add_var(method, name),
+            None => self.program.vars.push(Var { name, slot: 0, annotation }),
         };
-        let condition = match form {
-            LoopForm::Forever => self.add(Expr::Literal(Value::Bool(true)))?,
-            _ => self.expr()?,
-        };
-        self.loops += 1;
-        let body = self.block()?;
-        self.loops -= 1;
-        Ok(Stmt::Loop(condition, body, form))
+        self.program[var].annotation = annotation;
+        if !self.context.scopes.declare(token.text, var) {
+            self.unsupported(token, Construct::Redeclared);
+        }
+        var
     }
 
     fn assignment_or_expr(&mut self) -> Parsed<Stmt> {
-        let target = self.expr()?;
+        let first = self.ahead(0).span;
+        let target = self.discarded_expr()?;
         let compound = match self.peek() {
             "=" => None,
             "+=" => Some(BinOp::Add),
@@ -155,16 +137,18 @@ impl Parser<'_> {
         };
         let sign = self.next();
         let value = self.expr()?;
-        match (self.program[target], compound) {
-            (Expr::Var(var), None) => Ok(Stmt::Assign(var, value)),
-            (Expr::Var(var), Some(op)) => Ok(Stmt::Compound(op, var, value)),
+        let store = match (self.program[target], compound) {
+            (Expr::Var(var), None) => return Ok(Stmt::Assign(var, value)),
+            (Expr::Var(var), Some(op)) => return Ok(Stmt::Compound(op, var, value)),
+            (Expr::Field(receiver, name), None) => Expr::SetField(receiver, name, value),
             (Expr::Builtin(Builtin::Index, args), None) => {
                 let args = [self.program[args][0], self.program[args][1], value];
-                let args = self.program.expr_lists.add(args);
-                Ok(Stmt::Expr(self.add(Expr::Builtin(Builtin::SetIndex, args))?))
+                Expr::Builtin(Builtin::SetIndex, self.program.expr_lists.add(args))
             }
-            (Expr::Builtin(Builtin::Index, _), _) => Err(self.outside(sign, Construct::CompoundElement)),
-            _ => Err(syntax(sign.span(), "only a variable or an element can be assigned")),
-        }
+            (Expr::Field(..) | Expr::Builtin(Builtin::Index, _), Some(op)) => Expr::Update(op, target, value),
+            (Expr::PLACEHOLDER, _) if self.context.cause.is_some() => Expr::PLACEHOLDER,
+            _ => return Err(ParseError::syntax(sign.span, "only a variable, a field or an element can be assigned")),
+        };
+        Ok(Stmt::Expr(self.add(first, store)?))
     }
 }

@@ -1,11 +1,8 @@
 //! Tokens. Keywords and punctuation are told apart by their text.
 
-use std::ops::Range;
-
 use logos::Logos;
 
-use super::construct::Construct;
-use super::error::{ParseError, Parsed, syntax};
+use crate::{ParseError, Span};
 
 /// The letter after a backslash, and the character that it means. Any other escape stays as typed.
 pub(crate) const ESCAPES: [(char, char); 9] = [
@@ -25,27 +22,30 @@ pub(crate) const ESCAPES: [(char, char); 9] = [
 pub(super) enum Kind {
     #[regex(r"[\p{Alphabetic}_][\p{Alphabetic}\p{N}_]*")]
     Name,
-    #[regex("[0-9]+")]
-    Int,
+    /// Digits, with a fraction or a suffix.
+    #[regex("[0-9]+", number)]
+    Number,
     #[token("\"", |lexer| string(lexer, b'"'))]
     #[token("'", |lexer| string(lexer, b'\''))]
     Str,
-    #[regex(r"[-+*/<>=!]=?|[%&|^~?:;,.(){}\[\]]|&&|\|\||<<|>>")]
+    #[regex(r"[-+*/<>=!]=?|[%&|^~?:;,.(){}\[\]@]|&&|\|\||<<|>>|\?\.|\?\?|\|>|\.\.|=>|::|%\{")]
     Symbol,
     #[token("/*", |lexer| lexer.remainder().find("*/").map(|end| lexer.bump(end + 2)).is_some())]
     Comment,
-    /// A token of Hakorune that the subset has no use for.
-    #[regex(r"[0-9]+\.[0-9]+", |_| Construct::Float)]
-    #[regex("[0-9]+[A-Za-z_][A-Za-z0-9_]*", |_| Construct::IntegerSuffix)]
-    #[regex(r"\?\.|\?\?|\|>", |_| Construct::Sugar)]
-    #[token("..", |_| Construct::Range)]
-    #[token("=>", |_| Construct::Match)]
-    #[token("::", |_| Construct::Variant)]
-    #[token("@", |_| Construct::Rune)]
-    #[token("%{", |_| Construct::Map)]
-    Foreign(Construct),
     Keyword,
+    /// `using` and the rest of its line, which Hakorune takes out before it reads any token.
+    Using,
     End,
+}
+
+fn number(lexer: &mut logos::Lexer<Kind>) {
+    let length = match lexer.remainder().as_bytes() {
+        [b'.', fraction @ ..] if fraction.first().is_some_and(u8::is_ascii_digit) => {
+            1 + fraction.iter().take_while(|byte| byte.is_ascii_digit()).count()
+        }
+        rest => rest.iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'_').count(),
+    };
+    lexer.bump(length);
 }
 
 fn string(lexer: &mut logos::Lexer<Kind>, quote: u8) -> bool {
@@ -58,65 +58,68 @@ fn string(lexer: &mut logos::Lexer<Kind>, quote: u8) -> bool {
     end.map(|end| lexer.bump(end + 1)).is_some()
 }
 
-fn kind_of_word(word: &str) -> Kind {
-    match word {
+#[rustfmt::skip]
+fn is_keyword(word: &str) -> bool {
+    matches!(
+        word,
         "static" | "box" | "local" | "if" | "else" | "guard" | "loop" | "while" | "break" | "continue" | "return"
-        | "print" | "new" | "me" | "this" | "true" | "false" | "null" | "void" | "and" | "or" | "not" => Kind::Keyword,
-        _ => Construct::of_keyword(word).map_or(Kind::Name, Kind::Foreign),
-    }
+        | "print" | "new" | "me" | "this" | "true" | "false" | "null" | "void" | "and" | "or" | "not" | "import"
+        | "match" | "for" | "in" | "function" | "fn" | "flow" | "global" | "singleton" | "try" | "catch" | "cleanup"
+        | "fini" | "throw" | "nowait" | "await" | "from" | "override" | "delegate" | "weak" | "outbox" | "init"
+        | "pack" | "birth" | "record" | "enum" | "brand" | "interface" | "type" | "some" | "none"
+    )
 }
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Token {
+pub(super) struct Token<'s> {
     pub kind: Kind,
     pub starts_line: bool,
-    start: u32,
-    end: u32,
+    pub text: &'s str,
+    pub span: Span,
 }
 
-impl Token {
-    pub fn span(self) -> Range<usize> {
-        self.start as usize..self.end as usize
-    }
-}
-
-pub(super) fn tokenize(source: &str) -> Parsed<Vec<Token>> {
+/// The tokens of the file with this index. They end with [`Kind::End`].
+pub(super) fn tokenize(file: usize, source: &str) -> Result<Vec<Token<'_>>, ParseError> {
     let mut tokens = Vec::with_capacity(source.len() / 4);
-    let mut last_end = 0;
-    for (kind, span) in Kind::lexer(source).spanned() {
+    let (mut lexer, mut last_end) = (Kind::lexer(source), 0);
+    while let Some(kind) = lexer.next() {
         let kind = match kind {
             Ok(Kind::Comment) => continue,
-            Ok(Kind::Name) => kind_of_word(&source[span.clone()]),
-            Ok(kind) => kind,
-            Err(()) => {
-                let start = source.floor_char_boundary(span.start);
-                let c = source[start..].chars().next().unwrap_or_default();
-                let message = match c {
-                    '"' | '\'' => "this string is never closed".to_owned(),
-                    '/' => "this comment is never closed".to_owned(),
-                    _ => format!("unexpected character {c:?}"),
-                };
-                return Err(syntax(start..start + c.len_utf8(), message));
+            Ok(Kind::Name) if lexer.slice() == "using" => {
+                lexer.bump(lexer.remainder().lines().next().map_or(0, str::len));
+                Kind::Using
             }
+            Ok(Kind::Name) if is_keyword(lexer.slice()) => Kind::Keyword,
+            Ok(kind) => kind,
+            Err(()) => return Err(bad_character(file, source, lexer.span().start)),
         };
-        let starts_line = source[last_end..span.start].contains('\n');
-        tokens.push(Token { kind, starts_line, start: span.start as u32, end: span.end as u32 });
-        last_end = span.end;
+        let starts_line = source[last_end..lexer.span().start].contains('\n');
+        tokens.push(Token { kind, starts_line, text: lexer.slice(), span: Span::new(file, lexer.span()) });
+        last_end = lexer.span().end;
     }
-    tokens.push(Token { kind: Kind::End, starts_line: true, start: last_end as u32, end: last_end as u32 });
-    check_line_ends(source, &tokens).map(|()| tokens)
+    tokens.push(Token { kind: Kind::End, starts_line: true, text: "", span: Span::new(file, last_end..last_end) });
+    Ok(tokens)
 }
 
-/// A carriage return alone ends neither a comment nor a line for Hakorune, whatever an editor shows.
-fn check_line_ends(source: &str, tokens: &[Token]) -> Parsed<()> {
-    for (at, _) in source.match_indices('\r') {
-        let next_token = tokens.partition_point(|token| token.span().end <= at);
-        let in_string = tokens.get(next_token).is_some_and(|token| token.span().contains(&at));
-        if !in_string && !matches!(source.as_bytes().get(at + 1), None | Some(b'\n' | b'\r')) {
-            return Err(ParseError::outside(Construct::CarriageReturn, at..at + 1, ""));
-        }
-    }
-    Ok(())
+fn bad_character(file: usize, source: &str, at: usize) -> ParseError {
+    let start = source.floor_char_boundary(at);
+    let c = source[start..].chars().next().unwrap_or_default();
+    let message = match c {
+        '"' | '\'' => "this string is never closed".to_owned(),
+        '/' => "this comment is never closed".to_owned(),
+        _ => format!("unexpected character {c:?}"),
+    };
+    ParseError::syntax(Span::new(file, start..start + c.len_utf8()), message)
+}
+
+/// The first carriage return that stands alone outside a string. It ends neither a comment nor a line for Hakorune,
+/// whatever an editor shows.
+pub(super) fn lone_carriage_return(source: &str, tokens: &[Token]) -> Option<usize> {
+    source.match_indices('\r').map(|(at, _)| at).find(|&at| {
+        let next_token = tokens.partition_point(|token| token.span.range().end <= at);
+        let in_string = tokens.get(next_token).is_some_and(|token| token.span.range().contains(&at));
+        !in_string && !matches!(source.as_bytes().get(at + 1), None | Some(b'\n' | b'\r'))
+    })
 }
 
 /// The value of a string token.

@@ -1,126 +1,13 @@
-//! The reference evaluator: a walk over the syntax tree, and the truth that every target is compared with.
+//! Calls, statements and expressions.
 
-use hakofuzz_core::{Caveat, Heap, Limit, Limits, Outcome, Returned, Trap, Value};
+use hakofuzz_core::{BinOp, Builtin, Caveat, Heap, Limit, Limits, List, Text, Trap, Value};
 use smallvec::SmallVec;
 
-use crate::{BlockId, Expr, ExprId, Logic, MethodId, Program, Stmt, StmtId, VarId};
-
-/// How control leaves a statement.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Flow {
-    /// On to the next statement.
-    Next,
-    /// By `break`.
-    Break,
-    /// By `continue`.
-    Continue,
-    /// By `return`.
-    Return(Value),
-}
-
-/// Watches a run, or changes it on purpose. `()` does neither and costs nothing.
-/// Frames are indexed by [`Var::slot`](crate::Var::slot).
-pub trait Hooks {
-    /// An expression gave a value. The run goes on with the value returned.
-    fn value(&mut self, _expr: ExprId, value: Value, _heap: &Heap) -> Value {
-        value
-    }
-    /// A block is about to run.
-    fn block(&mut self, _block: BlockId, _frame: &mut [Value]) {}
-    /// A statement is about to run. To run something else in its place, return how that ended.
-    fn enter(&mut self, _stmt: StmtId, _frame: &mut [Value], _heap: &mut Heap) -> Option<Result<Flow, Trap>> {
-        None
-    }
-    /// A statement has run.
-    fn leave(&mut self, _stmt: StmtId, _flow: Result<Flow, Trap>, _frame: &mut [Value]) {}
-}
-
-impl Hooks for () {}
-
-/// Facts about a run besides its outcome.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Usage {
-    /// Loop iterations begun.
-    pub iterations: u64,
-    /// Loop iterations and calls.
-    pub fuel: u64,
-    /// The most calls that were active at once, `main` included.
-    pub depth: usize,
-    /// Bytes of strings, arrays and output made.
-    pub memory: usize,
-    /// Whether `main` ended at a `return`. If not, the language leaves its exit code open.
-    pub returned: bool,
-    /// Doubtful behaviour that the run rested on.
-    pub caveat: Option<Caveat>,
-}
-
-/// Runs programs, reusing its memory from one to the next.
-#[derive(Debug, Default)]
-pub struct Evaluator {
-    heap: Heap,
-    stack: Vec<Value>,
-    usage: Usage,
-}
-
-impl Evaluator {
-    /// Runs the entry method. A parameter without an argument is null, but see [`Program::args_param`].
-    pub fn run(&mut self, program: &Program, args: &[Returned], limits: Limits, hooks: &mut impl Hooks) -> Outcome<'_> {
-        self.heap.reset(&program.texts, limits);
-        self.stack.clear();
-        let mut walk = Walk::new(program, &mut self.heap, &mut self.stack, limits.fuel, hooks);
-        let flow = program.entry.map_or(Ok(Flow::Next), |entry| {
-            let args = entry_arguments(program, entry, args, walk.heap)?;
-            walk.call(entry, &args)
-        });
-        self.usage = Usage {
-            iterations: walk.iterations,
-            fuel: limits.fuel - walk.fuel,
-            depth: walk.deepest,
-            memory: limits.memory - self.heap.room(),
-            returned: matches!(flow, Ok(Flow::Return(_))),
-            caveat: self.heap.caveat(),
-        };
-        self.heap.finish(flow.map(result))
-    }
-
-    /// Runs one method on a heap that the caller keeps.
-    pub fn call(
-        program: &Program,
-        method: MethodId,
-        args: &[Value],
-        heap: &mut Heap,
-        fuel: u64,
-        hooks: &mut impl Hooks,
-    ) -> Result<Value, Trap> {
-        Walk::new(program, heap, &mut Vec::new(), fuel, hooks).call(method, args).map(result)
-    }
-
-    /// What the last run took, and how far it can be relied on.
-    pub fn usage(&self) -> Usage {
-        self.usage
-    }
-}
-
-fn entry_arguments(
-    program: &Program,
-    entry: MethodId,
-    given: &[Returned],
-    heap: &mut Heap,
-) -> Result<Vec<Value>, Trap> {
-    let (params, args_param) = (&program[program[entry].params], program.args_param());
-    let mut values = heap.arguments(given, given.len().min(params.len()))?;
-    values.resize(params.len(), Value::Null);
-    for (&param, value) in params.iter().zip(&mut values) {
-        if Some(param) == args_param && *value == Value::Null {
-            *value = heap.new_array(&[])?;
-        }
-    }
-    Ok(values)
-}
-
-fn result(flow: Flow) -> Value {
-    if let Flow::Return(value) = flow { value } else { Value::Null }
-}
+use super::hooks::{Flow, Hooks};
+use super::members::Members;
+use crate::{
+    Arm, BlockId, Construct, Expr, ExprId, Logic, MethodId, Outside, Program, Stmt, StmtId, Unsupported, VarId,
+};
 
 /// Enough for one method at the nesting limit, in an unoptimised build.
 const STACK_FOR_A_CALL: usize = 1 << 20;
@@ -128,25 +15,57 @@ const STACK_FOR_A_CALL: usize = 1 << 20;
 const MAX_STACK: usize = 1 << 20;
 const MAX_ACTIVE_NESTING: usize = 100_000;
 
-struct Walk<'a, O> {
-    program: &'a Program,
-    heap: &'a mut Heap,
+pub(super) type Values = SmallVec<[Value; 4]>;
+
+pub(super) struct Walk<'a, O> {
+    pub program: &'a Program,
+    pub heap: &'a mut Heap,
     stack: &'a mut Vec<Value>,
     hooks: &'a mut O,
     base: usize,
+    /// The method that is running, and its receiver unless it is static.
+    pub current: Option<(MethodId, Option<Value>)>,
+    pub members: Members<'a>,
     depth: usize,
-    deepest: usize,
+    pub deepest: usize,
     nesting: usize,
-    fuel: u64,
-    iterations: u64,
+    pub fuel: u64,
+    pub iterations: u64,
+    pub unsupported: Option<Unsupported>,
 }
 
 impl<'a, O: Hooks> Walk<'a, O> {
-    fn new(program: &'a Program, heap: &'a mut Heap, stack: &'a mut Vec<Value>, fuel: u64, hooks: &'a mut O) -> Self {
-        Self { program, heap, stack, hooks, base: 0, depth: 0, deepest: 0, nesting: 0, fuel, iterations: 0 }
+    pub fn new(
+        program: &'a Program,
+        heap: &'a mut Heap,
+        stack: &'a mut Vec<Value>,
+        fuel: u64,
+        hooks: &'a mut O,
+    ) -> Self {
+        Self {
+            program,
+            heap,
+            stack,
+            hooks,
+            base: 0,
+            current: None,
+            members: Members::default(),
+            depth: 0,
+            deepest: 0,
+            nesting: 0,
+            fuel,
+            iterations: 0,
+            unsupported: None,
+        }
     }
 
-    fn burn(&mut self) -> Result<(), Trap> {
+    #[cold]
+    pub fn stop_at(&mut self, unsupported: Unsupported) -> Trap {
+        self.unsupported = Some(unsupported);
+        Trap::Unsupported
+    }
+
+    pub fn burn(&mut self) -> Result<(), Trap> {
         self.fuel = self.fuel.checked_sub(1).ok_or(Limit::Fuel)?;
         Ok(())
     }
@@ -155,12 +74,16 @@ impl<'a, O: Hooks> Walk<'a, O> {
         &mut self.stack[self.base + self.program[var].slot as usize]
     }
 
-    fn call(&mut self, method: MethodId, args: &[Value]) -> Result<Flow, Trap> {
+    pub fn call(&mut self, id: MethodId, receiver: Option<Value>, args: &[Value]) -> Result<Flow, Trap> {
         self.burn()?;
         if self.depth == Limits::DEPTH || self.stack.len() > MAX_STACK || self.nesting > MAX_ACTIVE_NESTING {
             return Err(Limit::Depth.into());
         }
-        let method = self.program[method];
+        let method = &self.program[id];
+        if let Some(verbatim) = method.verbatim {
+            return Err(self.stop_at(self.program[verbatim].cause));
+        }
+        let outer = self.current.replace((id, receiver));
         let caller = std::mem::replace(&mut self.base, self.stack.len());
         self.stack.resize(self.base + method.slots as usize, Value::Null);
         for (&param, &arg) in self.program[method.params].iter().zip(args) {
@@ -171,7 +94,7 @@ impl<'a, O: Hooks> Walk<'a, O> {
         let flow = stacker::maybe_grow(STACK_FOR_A_CALL, 4 * STACK_FOR_A_CALL, || self.block(method.body));
         self.depth -= 1;
         self.stack.truncate(self.base);
-        self.base = caller;
+        (self.base, self.current) = (caller, outer);
         flow
     }
 
@@ -221,11 +144,23 @@ impl<'a, O: Hooks> Walk<'a, O> {
                 }
             }
             Stmt::Block(block) => return self.block(block),
+            Stmt::Try(body, cleanup, _) => return self.guarded(body, cleanup),
             Stmt::Break => return Ok(Flow::Break),
             Stmt::Continue => return Ok(Flow::Continue),
             Stmt::Return(value) => return Ok(Flow::Return(value.map_or(Ok(Value::Null), |value| self.expr(value))?)),
         }
         Ok(Flow::Next)
+    }
+
+    /// The clean-up runs after an error of the program too, but not once the run has been cut short.
+    fn guarded(&mut self, body: BlockId, cleanup: Option<BlockId>) -> Result<Flow, Trap> {
+        let flow = self.block(body);
+        if let Some(cleanup) = cleanup
+            && !matches!(flow, Err(Trap::Limit(_) | Trap::Unsupported))
+        {
+            self.block(cleanup)?;
+        }
+        flow
     }
 
     #[inline]
@@ -234,7 +169,7 @@ impl<'a, O: Hooks> Walk<'a, O> {
     }
 
     #[inline(always)]
-    fn expr(&mut self, expr: ExprId) -> Result<Value, Trap> {
+    pub fn expr(&mut self, expr: ExprId) -> Result<Value, Trap> {
         let value = match self.program[expr] {
             Expr::Literal(value) => value,
             Expr::Var(var) => *self.var(var),
@@ -251,6 +186,7 @@ impl<'a, O: Hooks> Walk<'a, O> {
     fn operation(&mut self, expr: ExprId) -> Result<Value, Trap> {
         match self.program[expr] {
             Expr::Literal(_) | Expr::Var(_) => self.expr(expr),
+            Expr::Suffixed(value, _) => Ok(Value::Int(value)),
             Expr::Unary(op, a) => {
                 let a = self.expr(a)?;
                 self.heap.unary(op, a)
@@ -275,21 +211,89 @@ impl<'a, O: Hooks> Walk<'a, O> {
                 if self.program.entry == Some(method) {
                     self.heap.flag(Caveat::EntryCall);
                 }
-                self.call(method, &args).map(result)
+                self.call(method, None, &args).map(Flow::result)
             }
             Expr::Builtin(builtin, args) => {
                 let args = self.list(&self.program[args])?;
-                self.heap.builtin(builtin, &args)
+                self.builtin(builtin, &args)
             }
-            Expr::NewArray => self.heap.new_array(&[]),
+            Expr::NewCore(class, arg) => {
+                let args = self.list(arg.as_slice())?;
+                self.heap.new_core(class, &args)
+            }
             Expr::Array(items) => {
                 let items = self.list(&self.program[items])?;
                 self.heap.new_array(&items)
             }
+            Expr::Map(entries) => self.map(entries),
+            Expr::Method(name, args) => self.method(name, args),
+            Expr::Outside(outside, callee, args) => {
+                let args = self.list(&self.program[args])?;
+                self.outside(expr, outside, callee, &args)
+            }
+            Expr::New(class, args) => self.instantiate(class, args),
+            Expr::Me => self.me(),
+            Expr::Field(receiver, name) => {
+                let receiver = self.expr(receiver)?;
+                self.heap.field(receiver, name)
+            }
+            Expr::SetField(receiver, name, value) => {
+                let (receiver, value) = (self.expr(receiver)?, self.expr(value)?);
+                self.set_field(receiver, name, value)
+            }
+            Expr::Update(op, target, value) => self.update(op, target, value),
+            Expr::Match(scrutinee, arms) => self.first_arm(scrutinee, arms),
+            Expr::Block(block) => {
+                self.block(self.program[block].body)?;
+                self.program[block].value.map_or(Ok(Value::Null), |value| self.expr(value))
+            }
+            Expr::Check(items) => {
+                let all = self.program[items].iter().try_fold(true, |all, &item| Ok(all & self.test(item)?));
+                all.map(Value::Bool)
+            }
         }
     }
 
-    fn list(&mut self, exprs: &[ExprId]) -> Result<SmallVec<[Value; 4]>, Trap> {
+    fn map(&mut self, entries: List<ExprId>) -> Result<Value, Trap> {
+        let map = self.heap.new_map()?;
+        for entry in self.program[entries].chunks(2) {
+            let mut args = self.list(entry)?;
+            args.insert(0, map);
+            self.heap.builtin(Builtin::Set, &args)?;
+        }
+        Ok(map)
+    }
+
+    fn first_arm(&mut self, scrutinee: ExprId, arms: List<Arm>) -> Result<Value, Trap> {
+        let (value, arms) = (self.expr(scrutinee)?, &self.program[arms]);
+        for arm in arms {
+            let mut fits = false;
+            for &pattern in &self.program[arm.patterns] {
+                let pattern = self.expr(pattern)?;
+                fits |= self.heap.binary(BinOp::Eq, value, pattern)?.truth()?;
+            }
+            if fits && arm.guard.map_or(Ok(true), |guard| self.test(guard))? {
+                return self.expr(arm.body);
+            }
+        }
+        arms.iter().find(|arm| arm.patterns.is_empty()).map_or(Ok(Value::Null), |default| self.expr(default.body))
+    }
+
+    fn outside(&mut self, call: ExprId, outside: Outside, callee: Text, args: &[Value]) -> Result<Value, Trap> {
+        if let ("env.console.log", &[line]) = (&self.program[callee], args) {
+            return self.heap.print(line).map(|()| Value::Null);
+        }
+        self.hooks.outside(call, args, self.heap).unwrap_or_else(|| {
+            let construct = match outside {
+                Outside::Host => Construct::HostBox,
+                Outside::Function => Construct::BuiltinFunction,
+                Outside::Box | Outside::New => Construct::UnknownBox,
+            };
+            Err(self.stop_at(Unsupported { construct, span: self.program.expr_spans[call], subject: callee }))
+        })
+    }
+
+    pub fn list(&mut self, exprs: &[ExprId]) -> Result<Values, Trap> {
         let mut values = SmallVec::new();
         for &expr in exprs {
             values.push(self.expr(expr)?);
