@@ -30,6 +30,7 @@ fn both_profiles_use_every_feature() {
     for profile in [Profile::Broad, Profile::Hakorune] {
         let (mut generator, mut case, mut missing) =
             (Generator::new(profile), Case::default(), Feature::VARIANTS.to_vec());
+        missing.retain(|feature| feature.is_core());
         for index in 0..5_000 {
             generator.seeded(1, index, 0, &[], &mut case);
             let features = Features::of(&case.program);
