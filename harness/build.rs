@@ -2,7 +2,7 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=corpus/");
-    for tool in ["HAKORUNE", "HAKORUNE_OLD", "CHROMIUM"] {
+    for tool in ["HAKORUNE", "HAKORUNE_OLD", "HAKORUNE_TREE", "CHROMIUM"] {
         println!("cargo::rerun-if-env-changed={tool}");
         println!("cargo::rustc-check-cfg=cfg({})", tool.to_lowercase());
         if std::env::var_os(tool).is_some_and(|path| !path.is_empty()) {

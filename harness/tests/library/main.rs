@@ -2,6 +2,7 @@
 
 mod campaigns;
 mod fuzz_targets;
+mod upstream_tree;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

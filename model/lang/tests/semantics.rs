@@ -202,7 +202,7 @@ fn a_method_of_null_is_a_type_error_without_a_caveat() {
 
 #[test]
 fn errors_say_which_kind_they_are_and_where() {
-    use ParseErrorKind::{Limit, Name, OutsideSubset, Syntax};
+    use ParseErrorKind::{Limit, Name, Syntax};
     let deep = format!("print({}1{})", "(".repeat(MAX_NESTING + 1), ")".repeat(MAX_NESTING + 1));
     let long = format!("print(1{})", " + 1".repeat(100_000));
     let table = [

@@ -80,7 +80,8 @@ impl Parser<'_> {
     fn require_value(&mut self, expr: ExprId) {
         match self.program[expr] {
             Expr::Match(_, arms) => {
-                self.program[arms].to_vec().into_iter().for_each(|arm| self.require_value(arm.body));
+                let bodies: Vec<_> = self.program[arms].iter().map(|arm| arm.body).collect();
+                bodies.into_iter().for_each(|body| self.require_value(body));
             }
             Expr::Block(block) => match self.program[block].value {
                 Some(value) => self.require_value(value),

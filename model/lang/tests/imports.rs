@@ -1,0 +1,110 @@
+//! Programs of several files, and what counts as reaching outside a program.
+
+use std::path::Path;
+
+use hakofuzz_core::Limits;
+use hakofuzz_lang::{Evaluator, ImportTarget, Importer, Program, SourceFile, parse, parse_with_imports};
+
+/// Files by name. The first is the one that is asked for.
+struct Folder<'a>(&'a [(&'a str, &'a str)]);
+
+impl Importer for Folder<'_> {
+    fn import(&mut self, _: &Path, target: ImportTarget<'_>) -> Result<SourceFile, String> {
+        let (ImportTarget::Name(name) | ImportTarget::Path(name)) = target;
+        let (path, text) = self.0.iter().find(|(path, _)| *path == name).ok_or(format!("no `{name}`"))?;
+        Ok(SourceFile { path: path.into(), text: (*text).to_owned() })
+    }
+}
+
+fn load(files: &[(&str, &str)]) -> Program {
+    let mut folder = Folder(files);
+    let first = folder.import(Path::new(""), ImportTarget::Name(files[0].0)).unwrap();
+    parse_with_imports(&first, &mut folder).unwrap()
+}
+
+fn output(program: &Program) -> String {
+    Evaluator::default().run(program, &[], Limits::DEFAULT, &mut ()).output.replace('\n', " ")
+}
+
+fn problems(program: &Program) -> Vec<String> {
+    let show = |cause| program.explain(cause).to_string();
+    program.unsupported().map(|(_, cause)| format!("{} {}", program.show_place(cause.span), show(cause))).collect()
+}
+
+#[test]
+fn imports_become_one_program_that_prints_as_one_file() {
+    let program = load(&[
+        (
+            "main",
+            "using lib.text-tools as T;\nusing \"two\" as B # one of two\n  print(T.shout(B.f())) print(new P().x)",
+        ),
+        ("lib.text-tools", "using main\nusing two as A\nstatic box Text { shout(s) { return s + A.f() } }"),
+        (
+            "two",
+            "using lib.text-tools as T\nstatic box A { f() { return '!' } odd() { return fn() { T.shout(1) } } }\n\
+                 static box B { f() { return 'b' } } box P { x = 7 }",
+        ),
+    ]);
+    assert_eq!((output(&program).as_str(), program.files.len(), program.outside_reach()), ("b! 7 ", 3, None));
+    let flat = program.to_string();
+    assert!(!flat.contains("using") && flat.contains("fn() { Text.shout(1) }"), "{flat}");
+    assert_eq!(output(&parse(&flat).unwrap()), "b! 7 ");
+}
+
+#[test]
+fn a_bad_import_costs_only_what_needs_it() {
+    let program = load(&[
+        ("main", "using gone as G\nusing broken as B\nusing flawed as F\n  print(F.good()) print(B.f())"),
+        ("broken", "static box B {\n  f() { 'open }"),
+        ("flawed", "static box F {\n  good() { return 1 }\n  typo() { return y }\n  bad() { local guard = 0 }\n}"),
+    ]);
+    assert_eq!(output(&program), "1 ");
+    let unresolved = "outside the supported subset: a `using` that cannot be resolved";
+    assert_eq!(
+        problems(&program),
+        [
+            format!("main:1:1 {unresolved}: no `gone`"),
+            format!("main:2:1 {unresolved}: broken:2:9: syntax error: this string is never closed"),
+            "flawed:3:19 name error: `y` is not declared here".to_owned(),
+            "flawed:4:17 syntax error: expected a name, found `guard`".to_owned(),
+        ]
+    );
+    let (_, typo) = program.unsupported().nth(2).unwrap();
+    assert!(program.explain(typo).render("main", "").contains("flawed:3:19"));
+}
+
+#[test]
+fn a_mistake_in_the_file_itself_keeps_it_from_running() {
+    for members in ["f() { return y }", "f() { print(1 +) }", "record() { }", "f(from) { }", "type: Kind"] {
+        let program = load(&[("main", &format!("static box Main {{ {members} main() {{ print(1) }} }}"))]);
+        assert!(program.obstacle.is_some_and(|obstacle| obstacle.construct.is_mistake()), "{members}");
+        assert_eq!(output(&program), "", "{members}");
+    }
+}
+
+#[test]
+fn only_what_is_known_to_be_harmless_stays_inside() {
+    let reach = |body: &str| {
+        let program =
+            parse(&format!("box Own {{ }} enum E {{ A }} static box Main {{ main() {{\n {body}\n }} }}")).unwrap();
+        program.outside_reach().map(|span| program.text_at(span).to_owned())
+    };
+    for body in
+        ["new Own() new MapBox()", "env.get('A') min(1, 2)", "local task = 'a' task.length()", "E::A", "'FileBox'"]
+    {
+        assert_eq!(reach(body), None, "{body}");
+    }
+    let table = [
+        ("new FileBox()", "FileBox"),
+        ("local f = fn() { new SocketBox() }", "SocketBox"),
+        ("env.file.read('a')", "env"),
+        ("local hostbridge = 1 local f = fn() { hostbridge.call(1) }", "hostbridge"),
+        ("externcall \"f\"(1)", "externcall"),
+        ("Process.run('ls')", "Process"),
+        ("local f = fn() { remove_file('a') }", "remove_file"),
+        ("using other", "using other"),
+    ];
+    for (body, token) in table {
+        assert_eq!(reach(body).as_deref(), Some(token), "{body}");
+    }
+}
