@@ -1,66 +1,26 @@
 //! Passes towards one standard form, so that two programs with one cause tend to end as the same text.
 
 use hakofuzz_core::{BinOp, Builtin, List, UnOp, Value};
-use hakofuzz_lang::{CallForm, Expr, IfForm, Logic, LoopForm, Program, Stmt, StmtId, VarId};
-use rustc_hash::FxHashMap;
+use hakofuzz_lang::{CallForm, Expr, IfForm, Logic, LoopForm, MethodKind, Program, Stmt, StmtId};
 
 use crate::edit::Edit;
 use crate::execution::Execution;
 use crate::structure;
 use hakofuzz_lang::shape;
 
-/// The program with counters called `i`, `j`, `k`, other variables `a`, `b`, `c` and methods `f`, `g`, `h`, in
-/// order of appearance. Variables that shared a name still do.
-pub(crate) fn with_standard_names(program: &Program) -> Program {
-    let nth = |letters: &[&str], n: usize| match n / letters.len() {
-        0 => letters[n].to_owned(),
-        round => format!("{}{round}", letters[n % letters.len()]),
-    };
-    let (mut declared, mut counters) = (Vec::<VarId>::new(), Vec::new());
-    for method in program.methods.values() {
-        declared.extend(&program[method.params]);
-        program.walk_block(method.body, &mut |stmt| match program[stmt] {
-            Stmt::Local(var, _) => declared.push(var),
-            Stmt::Loop(..) => {
-                let tests = shape::stmts_in(program, stmt)
-                    .into_iter()
-                    .filter(|&inner| matches!(program[inner], Stmt::Loop(..) | Stmt::If(..)));
-                let written = shape::written_in(program, stmt);
-                let mut read = tests.flat_map(|test| shape::exprs_of(program, test));
-                counters.extend(read.find_map(|expr| {
-                    written.iter().find(|&&var| program[expr] == Expr::Var(var)).map(|&var| program.name(var))
-                }));
-            }
-            _ => {}
-        });
-    }
-    let (mut renamed, mut names) = (program.clone(), FxHashMap::default());
-    let (mut counters_named, mut others_named) = (0, 0);
-    for var in declared {
-        renamed[var].name = *names.entry(program.name(var)).or_insert_with_key(|old| {
-            let (letters, named): (&[&str], _) = if counters.contains(old) {
-                (&["i", "j", "k"], &mut counters_named)
-            } else {
-                (&["a", "b", "c", "d", "e"], &mut others_named)
-            };
-            *named += 1;
-            renamed.texts.add(&nth(letters, *named - 1))
-        });
-    }
-    for (n, method) in program.methods.keys().filter(|&method| Some(method) != program.entry).enumerate() {
-        renamed[method].name = renamed.texts.add(&nth(&["f", "g", "h"], n));
-    }
-    renamed
-}
-
-/// One box, no shadowing, and the plainest spelling of everything.
+/// One static box, no shadowing, and the plainest spelling of everything.
 pub(crate) fn spellings(program: &Program, _: &Execution) -> Vec<Edit> {
     let mut edits: Vec<Edit> = structure::into_main(program).into_iter().collect();
     edits.push(Edit::new("write logic with symbols", |program| program.word_operators = false));
-    edits.push(Edit::new("put all methods in one box", |program| {
+    edits.push(Edit::new("put all static methods in one box", |program| {
         let Some(entry) = program.entry else { return };
         let owner = program[entry].owner;
-        program.methods.values_mut().for_each(|method| method.owner = owner);
+        for id in program.methods.keys() {
+            let is_bound = shape::has_receiver(program, id) || program[id].kind == MethodKind::Initialiser;
+            if !is_bound && program[program[id].owner].verbatim.is_none() {
+                program[id].owner = owner;
+            }
+        }
         program[entry].params = List::EMPTY;
     }));
     let sites = shape::sites(program);

@@ -1,26 +1,42 @@
 //! What the reference saw when it ran a program: which statements ran, and which values expressions had.
 
 use hakofuzz_core::{Heap, Returned, Trap, Value};
-use hakofuzz_lang::{Evaluator, Expr, ExprId, Flow, Hooks, Program, StmtId};
+use hakofuzz_lang::{BlockId, Evaluator, Expr, ExprId, Flow, Hooks, Program, StmtId};
 
 use hakofuzz_lang::Case;
+use rustc_hash::FxHashMap;
 
 pub(crate) struct Execution {
     ran: Vec<bool>,
-    /// The first and the last value of each expression, unless it is an array.
+    entered: Vec<bool>,
+    /// The box of the first instance that each expression gave.
+    classes: FxHashMap<ExprId, String>,
+    /// The first and the last value of each expression, unless it is a reference.
     values: Vec<Option<[Returned; 2]>>,
 }
 
 impl Execution {
     pub fn of(case: &Case) -> Self {
-        let mut execution =
-            Self { ran: vec![false; case.program.stmts.len()], values: vec![None; case.program.exprs.len()] };
+        let mut execution = Self {
+            entered: vec![false; case.program.blocks.len()],
+            classes: FxHashMap::default(),
+            ran: vec![false; case.program.stmts.len()],
+            values: vec![None; case.program.exprs.len()],
+        };
         Evaluator::default().run(&case.program, &[], case.nearby_limits(), &mut execution);
         execution
     }
 
     pub fn ran(&self, stmt: StmtId) -> bool {
         self.ran[stmt.as_u32() as usize]
+    }
+
+    pub fn entered(&self, block: BlockId) -> bool {
+        self.entered[block.as_u32() as usize]
+    }
+
+    pub fn class(&self, expr: ExprId) -> Option<&str> {
+        self.classes.get(&expr).map(String::as_str)
     }
 
     pub fn values(&self, expr: ExprId) -> &[Returned] {
@@ -49,6 +65,11 @@ impl Hooks for Execution {
             Value::Bool(value) => Returned::Bool(value),
             Value::Int(value) => Returned::Int(value),
             Value::Str(text) if text.len() < 100 => Returned::Str(heap.str(text).to_owned()),
+            Value::Float(value) if value.get().is_finite() => Returned::Float(value),
+            Value::Object(object) => {
+                self.classes.entry(expr).or_insert_with(|| heap.str(heap.class_of(object)).to_owned());
+                return value;
+            }
             _ => return value,
         };
         match &mut self.values[expr.as_u32() as usize] {
@@ -56,6 +77,10 @@ impl Hooks for Execution {
             unseen => *unseen = Some([seen.clone(), seen]),
         }
         value
+    }
+
+    fn block(&mut self, block: BlockId, _: &mut [Value]) {
+        self.entered[block.as_u32() as usize] = true;
     }
 
     fn enter(&mut self, stmt: StmtId, _: &mut [Value], _: &mut Heap) -> Option<Result<Flow, Trap>> {

@@ -14,10 +14,18 @@
 //! # Ok::<(), hakofuzz_lang::ParseError>(())
 //! ```
 
+mod calls;
 mod canonical;
+mod cells;
+mod constructs;
+mod copy;
 mod edit;
 mod execution;
 mod expressions;
+mod inlining;
+mod matches;
+mod members;
+mod names;
 mod passes;
 mod plain;
 mod predicate;
@@ -25,6 +33,8 @@ mod search;
 mod size;
 mod statements;
 mod structure;
+mod unreached;
+mod width;
 
 use hakofuzz_lang::Case;
 

@@ -3,12 +3,13 @@
 use hakofuzz_lang::{Case, Program};
 
 use crate::Predicate;
-use crate::canonical::with_standard_names;
 use crate::edit::Edit;
 use crate::execution::Execution;
-use crate::passes::{PASSES, Pass};
+use crate::names::{self, Kept};
+use crate::passes::{self, Pass};
 use crate::plain::is_plainly_written;
 use crate::size::Size;
+use crate::unreached;
 
 /// A program to test.
 struct Candidate {
@@ -28,14 +29,14 @@ pub struct Reduction<'a> {
     original: &'a Case,
     best: Case,
     size: Size,
-    /// Whether the predicate holds with standard names, which every candidate then gets.
-    has_standard_names: bool,
+    /// If the predicate holds with standard names for all but these, every candidate gets those.
+    kept_names: Option<Kept>,
 }
 
 impl<'a> Reduction<'a> {
     /// Starts from a program for which the predicate holds.
     pub fn of(original: &'a Case) -> Self {
-        Self { original, best: original.clone(), size: Size::of(&original.program), has_standard_names: false }
+        Self { original, best: original.clone(), size: Size::of(&original.program), kept_names: None }
     }
 
     /// The smallest program so far.
@@ -50,21 +51,21 @@ impl<'a> Reduction<'a> {
 
     /// Tries the program as the printer writes it. If the predicate does not hold for that, no edit can help.
     pub fn reprint<P: Predicate>(&mut self, predicate: &mut P) -> Result<bool, P::Stop> {
-        if self.rename(predicate)? {
-            return Ok(true);
-        }
-        self.try_unedited(predicate)
+        // Much of a large program need never be put to the predicate.
+        let was_cut = self.cut_unreached(predicate)?;
+        Ok(self.try_names(Kept::new(), predicate)? || was_cut || self.try_unedited(predicate)?)
     }
 
     /// Runs the passes until none makes progress, and says whether any did.
     pub fn shrink<P: Predicate>(&mut self, predicate: &mut P) -> Result<bool, P::Stop> {
         let before = self.size.clone();
-        let mut idle = 0;
-        for &pass in PASSES.iter().cycle() {
-            idle = if self.run_pass(pass, predicate)? { 0 } else { idle + 1 };
-            if idle == PASSES.len() {
+        let (length, mut idle) = (passes::round().count(), 0);
+        for (pass, is_wider) in passes::round().cycle() {
+            let applies = !is_wider || self.size.is_wide();
+            idle = if applies && self.run_pass(pass, predicate)? { 0 } else { idle + 1 };
+            if idle == length {
                 // What kept the names from being changed may have gone by now.
-                if self.has_standard_names || !self.rename(predicate)? {
+                if !self.rename(predicate)? {
                     break;
                 }
                 idle = 0;
@@ -73,10 +74,54 @@ impl<'a> Reduction<'a> {
         Ok(self.size != before)
     }
 
+    /// Cuts what never ran, and says whether any of it could go.
+    fn cut_unreached<P: Predicate>(&mut self, predicate: &mut P) -> Result<bool, P::Stop> {
+        let mut was_cut = false;
+        while self.take_first(unreached::cuts, predicate)? {
+            was_cut = true;
+        }
+        Ok(was_cut)
+    }
+
+    /// Makes the first edit of a pass that will do, and says whether there was one.
+    fn take_first<P: Predicate>(&mut self, pass: Pass, predicate: &mut P) -> Result<bool, P::Stop> {
+        let (edits, mut from) = (pass(&self.best.program, &Execution::of(&self.best)), 0);
+        while let Some(candidate) = self.propose(&self.best.program, &edits, from, 1, predicate)? {
+            if predicate.first_that_holds(&[&candidate.case])?.is_some() {
+                (self.best, self.size) = (candidate.case, candidate.size);
+                return Ok(true);
+            }
+            from = candidate.next;
+        }
+        Ok(false)
+    }
+
+    /// Gives standard names to all that the predicate does not need by name, and says whether that is more than before.
     fn rename<P: Predicate>(&mut self, predicate: &mut P) -> Result<bool, P::Stop> {
-        self.has_standard_names = true;
-        self.has_standard_names = self.try_unedited(predicate)?;
-        Ok(self.has_standard_names)
+        if self.kept_names.as_ref().is_some_and(Kept::is_empty) {
+            return Ok(false);
+        }
+        let before = self.kept_names.clone();
+        let members = names::of_members(&self.best.program);
+        if !self.try_names(Kept::new(), predicate)? && before.is_none() && !members.is_empty() {
+            self.try_names(members, predicate)?;
+        }
+        for name in self.kept_names.clone().unwrap_or_default() {
+            let fewer: Kept = self.kept_names.iter().flatten().filter(|other| **other != name).cloned().collect();
+            if !fewer.is_empty() {
+                self.try_names(fewer, predicate)?;
+            }
+        }
+        Ok(self.kept_names != before)
+    }
+
+    fn try_names<P: Predicate>(&mut self, kept: Kept, predicate: &mut P) -> Result<bool, P::Stop> {
+        let before = self.kept_names.replace(kept);
+        let holds = self.try_unedited(predicate)?;
+        if !holds {
+            self.kept_names = before;
+        }
+        Ok(holds)
     }
 
     fn try_unedited<P: Predicate>(&mut self, predicate: &mut P) -> Result<bool, P::Stop> {
@@ -90,10 +135,14 @@ impl<'a> Reduction<'a> {
 
     /// Turns a tree into a candidate, if it parses and is no more doubtful or odd than what it came from.
     fn admit(&self, tree: Program) -> Option<Candidate> {
-        let mut shown = if self.has_standard_names { with_standard_names(&tree) } else { tree.clone() };
+        let mut shown = self.kept_names.as_ref().map_or_else(|| tree.clone(), |kept| names::standard(&tree, kept));
         shown.drop_empty_boxes();
         let text = shown.to_string();
         let case = Case::parse(text, self.original.nearby_limits()).ok()?;
+        // A method that an edit has broken is read back as text that is not modelled.
+        if case.program.unsupported().count() > shown.unsupported().count() {
+            return None;
+        }
         let ends_as_the_original = case.end.as_ref().err() == self.original.end.as_ref().err()
             && case.usage.caveat == self.original.usage.caveat;
         let is_plain_enough = is_plainly_written(&case.program) || !is_plainly_written(&self.best.program);

@@ -8,8 +8,12 @@ use hakofuzz_lang::{CallForm, Expr, ExprId, IfForm, Logic, LoopForm, Program, St
 use hakofuzz_lang::features::{Feature, Features};
 use hakofuzz_lang::shape;
 
+use crate::constructs::PLAIN_FLOAT;
+use crate::width::Width;
+
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Size {
+    width: Width,
     /// Statements, methods and parameters.
     parts: usize,
     weight: usize,
@@ -18,6 +22,11 @@ pub(crate) struct Size {
 }
 
 impl Size {
+    /// Whether the program has anything beyond the core subset.
+    pub fn is_wide(&self) -> bool {
+        self.width != Width::default()
+    }
+
     pub fn of(program: &Program) -> Self {
         let sites = shape::sites(program);
         let (mut weight, mut constants) = (usize::from(program.word_operators), 0);
@@ -46,16 +55,24 @@ impl Size {
             constants += match program[expr] {
                 Expr::Literal(Value::Int(value)) => value.unsigned_abs().into(),
                 Expr::Literal(Value::Str(text)) => text.len() as u128,
+                Expr::Literal(Value::Float(value)) => (value.get() != PLAIN_FLOAT).into(),
                 _ => 0,
             };
         });
-        if Features::of(program).has(Feature::Shadowing) {
+        let features = Features::of(program);
+        if features.has(Feature::Shadowing) {
             let mut names: Vec<_> = program.vars.keys().map(|var| program.name(var)).collect();
             names.sort_unstable();
             weight += 5 * names.windows(2).filter(|pair| pair[0] == pair[1]).count();
         }
         let parts = sites.len() + program.methods.values().map(|method| 1 + method.params.len()).sum::<usize>();
-        Self { parts, weight: weight + program.boxes.len(), constants, text: program.to_string() }
+        Self {
+            width: Width::of(program, features),
+            parts,
+            weight: weight + program.boxes.len(),
+            constants,
+            text: program.to_string(),
+        }
     }
 }
 

@@ -1,11 +1,11 @@
 //! Passes that remove statements, variables and methods.
 
 use hakofuzz_core::Value;
-use hakofuzz_lang::{BlockId, Expr, MethodId, Program, Stmt, StmtId, VarId};
+use hakofuzz_lang::{BlockId, Expr, ExprId, MethodId, Program, Stmt, StmtId, VarId};
 
 use crate::edit::Edit;
 use crate::execution::{Execution, literal};
-use hakofuzz_lang::shape;
+use hakofuzz_lang::shape::{self, Site};
 
 /// Puts `new` in the place of a statement, if it is still in that block.
 pub(crate) fn replace(program: &mut Program, block: BlockId, stmt: StmtId, new: &[StmtId]) {
@@ -14,7 +14,17 @@ pub(crate) fn replace(program: &mut Program, block: BlockId, stmt: StmtId, new: 
     }
 }
 
-fn remove_where(program: &mut Program, doomed: impl Fn(&Program, StmtId) -> bool) {
+/// Puts `part` in the place of the expression `id`. If it is a block, its statements go before those of `site`.
+pub(crate) fn hoist(program: &mut Program, site: Site, id: ExprId, part: ExprId) {
+    let (mut stmts, value) = shape::as_block(program, part);
+    if let Some(value) = value {
+        program[id] = program[value];
+        stmts.push(site.stmt);
+    }
+    replace(program, site.block, site.stmt, &stmts);
+}
+
+pub(crate) fn remove_where(program: &mut Program, doomed: impl Fn(&Program, StmtId) -> bool) {
     for block in program.blocks.keys() {
         if program.block(block).iter().any(|&stmt| doomed(program, stmt)) {
             let kept: Vec<_> = program.block(block).iter().copied().filter(|&stmt| !doomed(program, stmt)).collect();
@@ -23,7 +33,7 @@ fn remove_where(program: &mut Program, doomed: impl Fn(&Program, StmtId) -> bool
     }
 }
 
-/// Drops a method, if nothing calls it.
+/// Drops a method, if no static call names it. Without a method that an instance needs, a program is not sound.
 pub(crate) fn drop_method(program: &mut Program, method: MethodId) {
     let mut called = program.entry == Some(method);
     program.walk_exprs(&mut |expr| called |= matches!(program[expr], Expr::Call(callee, ..) if callee == method));
@@ -69,7 +79,7 @@ pub(crate) fn removals(program: &Program, execution: &Execution) -> Vec<Edit> {
 }
 
 /// Removes a variable's declaration, and its assignments unless `by` is a variable that takes them over.
-fn substitute(program: &mut Program, var: VarId, by: Expr, takes_over: bool) {
+pub(crate) fn substitute(program: &mut Program, var: VarId, by: Expr, takes_over: bool) {
     program.exprs.values_mut().filter(|expr| **expr == Expr::Var(var)).for_each(|expr| *expr = by);
     if let (Expr::Var(heir), true) = (by, takes_over) {
         for stmt in program.stmts.values_mut() {
@@ -101,7 +111,9 @@ pub(crate) fn variables(program: &Program, execution: &Execution) -> Vec<Edit> {
             }));
         }
         edits.push(Edit::new("replace a variable by its initialiser", move |program| {
-            if !program.any_expr(value, |expr| expr == Expr::Var(var)) {
+            let reads = |expr| program.any_expr(expr, |inner| inner == Expr::Var(var));
+            let mut inside = program.blocks_in(value).into_iter().flat_map(|block| shape::exprs_in(program, block));
+            if !reads(value) && !inside.any(reads) {
                 substitute(program, var, program[value], false);
             }
         }));

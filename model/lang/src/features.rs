@@ -154,6 +154,19 @@ pub enum Feature {
 }
 
 impl Feature {
+    /// The feature that a call of a builtin is.
+    pub fn of_builtin(builtin: Builtin) -> Self {
+        match builtin {
+            Builtin::ToString => Self::Strings,
+            Builtin::Substring => Self::Substring,
+            Builtin::Length | Builtin::Size | Builtin::Len => Self::Length,
+            Builtin::IndexOf | Builtin::LastIndexOf | Builtin::Contains | Builtin::StartsWith => Self::Search,
+            Builtin::Push | Builtin::Get | Builtin::Set | Builtin::Index | Builtin::SetIndex => Self::Arrays,
+            Builtin::Has | Builtin::Delete | Builtin::Keys | Builtin::Values => Self::Maps,
+            _ => Self::OtherBuiltin,
+        }
+    }
+
     /// Whether it belongs to the core subset, which the built-in lowerings take.
     pub fn is_core(self) -> bool {
         (self as u8) < Self::Boxes as u8
@@ -324,7 +337,7 @@ impl Scan<'_> {
         self.found.add_if(in_condition && matches!(expr, Expr::Call(..)), Feature::CallInCondition);
         self.found.add_if(!tested && matches!(expr, Expr::Literal(Value::Bool(_))), Feature::Bools);
         let feature = match expr {
-            Expr::Literal(Value::Str(_)) | Expr::Builtin(Builtin::ToString, _) => Some(Feature::Strings),
+            Expr::Literal(Value::Str(_)) => Some(Feature::Strings),
             Expr::Literal(Value::Null) => Some(Feature::Null),
             Expr::Unary(UnOp::Not, _) => Some(if tested { Feature::Not } else { Feature::NotValue }),
             Expr::Unary(UnOp::Neg, _) => Some(Feature::Negation),
@@ -341,18 +354,9 @@ impl Scan<'_> {
                 self.found.add_if(form == CallForm::Bare, Feature::BareCall);
                 Some(Feature::Call)
             }
-            Expr::Builtin(Builtin::Substring, _) => Some(Feature::Substring),
-            Expr::Builtin(Builtin::Length | Builtin::Size | Builtin::Len, _) => Some(Feature::Length),
-            Expr::Builtin(Builtin::IndexOf | Builtin::LastIndexOf | Builtin::Contains | Builtin::StartsWith, _) => {
-                Some(Feature::Search)
-            }
-            Expr::Builtin(Builtin::Push | Builtin::Get | Builtin::Set | Builtin::Index | Builtin::SetIndex, _)
-            | Expr::NEW_ARRAY
-            | Expr::Array(_) => Some(Feature::Arrays),
-            Expr::Builtin(Builtin::Has | Builtin::Delete | Builtin::Keys | Builtin::Values, _)
-            | Expr::NEW_MAP
-            | Expr::Map(_) => Some(Feature::Maps),
-            Expr::Builtin(..) => Some(Feature::OtherBuiltin),
+            Expr::Builtin(builtin, _) => Some(Feature::of_builtin(builtin)),
+            Expr::NEW_ARRAY | Expr::Array(_) => Some(Feature::Arrays),
+            Expr::NEW_MAP | Expr::Map(_) => Some(Feature::Maps),
             Expr::NewCore(..) => Some(Feature::ValueBox),
             Expr::Literal(Value::Float(_)) => Some(Feature::Floats),
             Expr::Suffixed(..) => Some(Feature::Suffix),

@@ -1,6 +1,8 @@
 //! Questions about a program's syntax that generation, reduction and triage all ask.
 
-use crate::{BlockId, Expr, ExprId, Method, MethodId, Program, Stmt, StmtId, VarId};
+use hakofuzz_core::List;
+
+use crate::{Arm, BlockId, BoxForm, Expr, ExprId, Method, MethodId, Program, Stmt, StmtId, VarId};
 
 /// Whether control never gets past a statement.
 pub fn always_leaves(program: &Program, stmt: StmtId) -> bool {
@@ -66,6 +68,70 @@ pub fn operands(program: &Program, expr: ExprId) -> Vec<ExprId> {
     let mut operands = Vec::new();
     program.operands(expr, |operand| operands.push(operand));
     operands
+}
+
+/// Every expression of a block, at any depth.
+pub fn exprs_in(program: &Program, block: BlockId) -> Vec<ExprId> {
+    let mut exprs = Vec::new();
+    program.walk_block(block, &mut |stmt| exprs.extend(exprs_of(program, stmt)));
+    exprs
+}
+
+/// The statements and the value of a block expression. Any other expression is its own value.
+pub fn as_block(program: &Program, expr: ExprId) -> (Vec<StmtId>, Option<ExprId>) {
+    match program[expr] {
+        Expr::Block(block) => (program.block(program[block].body).to_vec(), program[block].value),
+        _ => (Vec::new(), Some(expr)),
+    }
+}
+
+/// Whether a method is called on an instance.
+pub fn has_receiver(program: &Program, method: MethodId) -> bool {
+    program[program[method].owner].form == BoxForm::Plain && program.entry != Some(method)
+}
+
+/// A node like `expr`, with what `map` gives for each direct operand.
+pub fn map_operands(program: &mut Program, expr: Expr, map: &mut dyn FnMut(&mut Program, ExprId) -> ExprId) -> Expr {
+    fn all(
+        program: &mut Program,
+        list: List<ExprId>,
+        map: &mut dyn FnMut(&mut Program, ExprId) -> ExprId,
+    ) -> List<ExprId> {
+        let mut items = program[list].to_vec();
+        items.iter_mut().for_each(|item| *item = map(program, *item));
+        program.expr_lists.add(items)
+    }
+    let mut new = expr;
+    match &mut new {
+        Expr::Literal(_) | Expr::Suffixed(..) | Expr::Var(_) | Expr::Me | Expr::NewCore(_, None) => {}
+        Expr::NewCore(_, Some(a)) | Expr::Unary(_, a) | Expr::Assign(_, a) | Expr::Field(a, _) => *a = map(program, *a),
+        Expr::Binary(_, a, b) | Expr::Logic(_, a, b) | Expr::SetField(a, _, b) | Expr::Update(_, a, b) => {
+            [a, b].into_iter().for_each(|operand| *operand = map(program, *operand));
+        }
+        Expr::Ternary(a, b, c) => [a, b, c].into_iter().for_each(|operand| *operand = map(program, *operand)),
+        Expr::Call(_, list, _)
+        | Expr::Builtin(_, list)
+        | Expr::Method(_, list)
+        | Expr::Outside(_, _, list)
+        | Expr::New(_, list)
+        | Expr::Array(list)
+        | Expr::Map(list)
+        | Expr::Check(list) => *list = all(program, *list, map),
+        Expr::Match(scrutinee, arms) => {
+            *scrutinee = map(program, *scrutinee);
+            let mut mapped = program[*arms].to_vec();
+            for Arm { patterns, guard, body } in &mut mapped {
+                *patterns = all(program, *patterns, map);
+                guard.iter_mut().chain([body]).for_each(|operand| *operand = map(program, *operand));
+            }
+            *arms = program.arms.add(mapped);
+        }
+        Expr::Block(block) => {
+            let value = program[*block].value.map(|value| map(program, value));
+            return program.add_block_expr(program[*block].body, value);
+        }
+    }
+    new
 }
 
 /// The variables that a statement assigns, at any depth, in order of declaration.

@@ -16,6 +16,16 @@ impl Stmt {
         }
     }
 
+    /// The same, to change.
+    pub fn expr_mut(&mut self) -> Option<&mut ExprId> {
+        match self {
+            Self::Local(_, expr) | Self::Return(expr) => expr.as_mut(),
+            Self::Assign(_, expr) | Self::Compound(_, _, expr) | Self::Print(expr) | Self::Expr(expr) => Some(expr),
+            Self::If(expr, ..) | Self::Loop(expr, ..) => Some(expr),
+            Self::Block(_) | Self::Try(..) | Self::Break | Self::Continue => None,
+        }
+    }
+
     /// The statement's own blocks, not counting those in its expression.
     #[inline]
     pub fn blocks(self) -> impl Iterator<Item = BlockId> {
