@@ -106,7 +106,7 @@ impl Inspection {
 fn unmodelled(module: &Module, has_reached_one: bool) -> Option<&Unmodelled> {
     let insts = module.functions.iter().flat_map(|function| function.insts());
     let mut ops = insts.filter_map(|(_, inst)| match inst.op {
-        Op::Unknown(index) => Some(&module.unknown[index as usize]),
+        Op::Unknown(index, _) => Some(&module.unknown[index as usize]),
         _ => None,
     });
     ops.find(|op| has_reached_one || !matches!(op, Unmodelled::MissingFunction(_)))

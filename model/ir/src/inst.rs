@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use hakofuzz_core::{BinOp, Builtin, Heap, List, Pool, Texts, Trap, UnOp, Value};
-use smallvec::SmallVec;
+use hakofuzz_core::{BinOp, Builtin, CoreBox, List, Pool, Text, Texts, UnOp, Value};
 
 macro_rules! ids {
     ($($(#[$doc:meta])* $id:ident;)*) => {$(
@@ -28,6 +27,8 @@ ids! {
     BlockId;
     /// A function of a MIR module.
     FunctionId;
+    /// A method name and arity of a MIR module.
+    SelectorId;
 }
 
 /// The ranges into which JoinValueSpace divides value ids.
@@ -77,16 +78,30 @@ pub enum Op {
     Select(ValueId, ValueId, ValueId),
     /// An empty array.
     NewArray,
-    /// A string or array method, with the receiver first.
+    /// Any other of the language's own boxes.
+    NewCore(CoreBox, List<ValueId>),
+    /// An instance of the user box of this name, with no field set. The arguments are only read: `birth` is a call of its own.
+    NewObject(Text, List<ValueId>),
+    /// Reads a field.
+    GetField(ValueId, Text),
+    /// Writes the second value to a field of the first.
+    SetField(ValueId, Text, ValueId),
+    /// Whether a value has the type of this name.
+    IsType(ValueId, Text),
+    /// The value, if it has the type of this name, and else a type error.
+    Cast(ValueId, Text),
+    /// A built-in method whose name no user box takes, with the receiver first.
     Builtin(Builtin, List<ValueId>),
-    /// A call of a static method.
+    /// A call of a function that the instruction names.
     Call(FunctionId, List<ValueId>),
+    /// A call of the method that the receiver's box has under a selector, or else of the builtin. The receiver is first.
+    Method(SelectorId, List<ValueId>),
     /// Prints a line.
     Print(ValueId),
     /// Mentions values to no effect, as `keepalive` and `release_strong` do.
     Touch(List<ValueId>),
-    /// Something that hakofuzz does not model, by its index in the module's `unknown` names.
-    Unknown(u32),
+    /// Something that hakofuzz does not model, by its index in the module's `unknown` names, and the values that it reads.
+    Unknown(u32, List<ValueId>),
     /// A value chosen by the edge that control came along.
     Phi(List<PhiInput>),
     /// Goes to a block.
@@ -106,6 +121,17 @@ pub enum Unmodelled {
     /// A call of a global function that the module lacks.
     #[error("call Global {0}")]
     MissingFunction(String),
+    /// A call of a function of the host, such as `env.get/1`.
+    #[error("call Extern {0}")]
+    Extern(String),
+    /// A call of a method that is neither a builtin nor one of a box in the module. Its first operand is the receiver.
+    #[error("call {owner}.{name}")]
+    MissingMethod {
+        /// The box that the compiler takes the receiver for.
+        owner: String,
+        /// The method's name.
+        name: String,
+    },
 }
 
 /// An operation and the value that it defines, if any.
@@ -128,13 +154,20 @@ impl Op {
     #[inline]
     pub fn operands(self, lists: &Pool<ValueId>, mut visit: impl FnMut(ValueId)) {
         match self {
-            Self::Const(_) | Self::NewArray | Self::Unknown(_) | Self::Phi(_) | Self::Jump(_) | Self::Return(None) => {}
+            Self::Const(_) | Self::NewArray | Self::Phi(_) | Self::Jump(_) | Self::Return(None) => {}
             Self::Copy(a) | Self::Unary(_, a) | Self::Print(a) | Self::Branch(a, ..) | Self::Return(Some(a)) => {
                 visit(a)
             }
-            Self::Binary(_, a, b) => [a, b].into_iter().for_each(visit),
+            Self::GetField(a, _) | Self::IsType(a, _) | Self::Cast(a, _) => visit(a),
+            Self::Binary(_, a, b) | Self::SetField(a, _, b) => [a, b].into_iter().for_each(visit),
             Self::Select(a, b, c) => [a, b, c].into_iter().for_each(visit),
-            Self::Builtin(_, list) | Self::Call(_, list) | Self::Touch(list) => {
+            Self::Builtin(_, list)
+            | Self::Call(_, list)
+            | Self::Method(_, list)
+            | Self::NewCore(_, list)
+            | Self::NewObject(_, list)
+            | Self::Unknown(_, list)
+            | Self::Touch(list) => {
                 lists[list].iter().copied().for_each(visit);
             }
         }
@@ -144,13 +177,21 @@ impl Op {
     #[inline]
     pub fn map(self, value: impl Fn(ValueId) -> ValueId, list: impl FnOnce(List<ValueId>) -> List<ValueId>) -> Self {
         match self {
-            Self::Const(_) | Self::NewArray | Self::Unknown(_) | Self::Phi(_) | Self::Jump(_) => self,
+            Self::Const(_) | Self::NewArray | Self::Phi(_) | Self::Jump(_) => self,
             Self::Copy(a) => Self::Copy(value(a)),
             Self::Unary(op, a) => Self::Unary(op, value(a)),
             Self::Binary(op, a, b) => Self::Binary(op, value(a), value(b)),
             Self::Select(a, b, c) => Self::Select(value(a), value(b), value(c)),
             Self::Builtin(builtin, args) => Self::Builtin(builtin, list(args)),
             Self::Call(function, args) => Self::Call(function, list(args)),
+            Self::Method(selector, args) => Self::Method(selector, list(args)),
+            Self::NewCore(class, args) => Self::NewCore(class, list(args)),
+            Self::NewObject(class, args) => Self::NewObject(class, list(args)),
+            Self::GetField(a, name) => Self::GetField(value(a), name),
+            Self::SetField(a, name, b) => Self::SetField(value(a), name, value(b)),
+            Self::IsType(a, name) => Self::IsType(value(a), name),
+            Self::Cast(a, name) => Self::Cast(value(a), name),
+            Self::Unknown(name, args) => Self::Unknown(name, list(args)),
             Self::Print(a) => Self::Print(value(a)),
             Self::Touch(values) => Self::Touch(list(values)),
             Self::Branch(a, then, otherwise) => Self::Branch(value(a), then, otherwise),
@@ -166,44 +207,28 @@ impl Op {
         });
     }
 
-    /// Runs an operation that neither calls nor moves control.
-    #[inline(always)]
-    pub(crate) fn compute(
-        &self,
-        lists: &Pool<ValueId>,
-        regs: &[Option<Value>],
-        heap: &mut Heap,
-    ) -> Result<Value, Trap> {
-        match *self {
-            Self::Const(value) => Ok(value),
-            Self::Copy(a) => read(regs, a),
-            Self::Unary(op, a) => heap.unary(op, read(regs, a)?),
-            Self::Binary(op, a, b) => heap.binary(op, read(regs, a)?, read(regs, b)?),
-            Self::Select(condition, a, b) => read(regs, if read(regs, condition)?.truth()? { a } else { b }),
-            Self::NewArray => heap.new_array(&[]),
-            Self::Builtin(builtin, args) => heap.builtin(builtin, &read_all(regs, &lists[args])?),
-            Self::Print(a) => heap.print(read(regs, a)?).map(|()| Value::Null),
-            Self::Touch(_) => Ok(Value::Null),
-            Self::Unknown(_) => Err(Trap::UnknownOp),
-            Self::Call(..) | Self::Phi(_) | Self::Jump(_) | Self::Branch(..) | Self::Return(_) => Err(Trap::Malformed),
-        }
-    }
-
     /// The operation's name and immediate, as listings show it before the operands.
     pub(crate) fn show_head<'a>(self, texts: &'a Texts, unknown: &'a [Unmodelled]) -> impl fmt::Display {
         fmt::from_fn(move |f| match self {
             Self::Const(Value::Int(value)) => write!(f, "const {value}"),
             Self::Const(Value::Bool(value)) => write!(f, "const {value}"),
             Self::Const(Value::Str(text)) => write!(f, "const {:?}", &texts[text]),
+            Self::Const(Value::Float(value)) => write!(f, "const {value:?}"),
             Self::Const(_) => f.write_str("const null"),
             Self::Unary(op, _) => f.write_str(&format!("{op:?}").to_lowercase()),
             Self::Binary(op, ..) => f.write_str(&format!("{op:?}").to_lowercase()),
             Self::Builtin(builtin, _) => write!(f, "call .{}", builtin.name()),
-            Self::Unknown(name) => write!(f, "unknown {:?}", unknown[name as usize].to_string()),
+            Self::NewCore(class, _) => write!(f, "new {}", class.name()),
+            Self::NewObject(class, _) => write!(f, "new {}", texts[class].escape_debug()),
+            Self::GetField(_, name) => write!(f, "field_get .{}", texts[name].escape_debug()),
+            Self::SetField(_, name, _) => write!(f, "field_set .{}", texts[name].escape_debug()),
+            Self::IsType(_, name) => write!(f, "is {:?}", &texts[name]),
+            Self::Cast(_, name) => write!(f, "as {:?}", &texts[name]),
+            Self::Unknown(name, _) => write!(f, "unknown {:?}", unknown[name as usize].to_string()),
             Self::Copy(_) => f.write_str("copy"),
             Self::Select(..) => f.write_str("select"),
             Self::NewArray => f.write_str("new ArrayBox"),
-            Self::Call(..) => f.write_str("call"),
+            Self::Call(..) | Self::Method(..) => f.write_str("call"),
             Self::Print(_) => f.write_str("print"),
             Self::Touch(_) => f.write_str("keepalive"),
             Self::Phi(_) => f.write_str("phi"),
@@ -212,21 +237,4 @@ impl Op {
             Self::Return(_) => f.write_str("ret"),
         })
     }
-}
-
-#[inline(always)]
-pub(crate) fn read(regs: &[Option<Value>], id: ValueId) -> Result<Value, Trap> {
-    match regs.get(id.index()) {
-        Some(&Some(value)) => Ok(value),
-        _ => Err(Trap::Undefined(id.0)),
-    }
-}
-
-#[inline]
-pub(crate) fn read_all(regs: &[Option<Value>], ids: &[ValueId]) -> Result<SmallVec<[Value; 4]>, Trap> {
-    let mut values = SmallVec::new();
-    for &id in ids {
-        values.push(read(regs, id)?);
-    }
-    Ok(values)
 }

@@ -67,14 +67,14 @@ fn broken_mir_stops_with_a_typed_error() {
         (vec![(0, json!([jump(0)]))], Trap::Limit(Limit::Fuel)),
         (vec![(0, json!([jump(9)]))], Trap::Malformed),
         (vec![(0, json!([int(1, 1), jump(1)])), (1, json!([phi(2, &[[1, 7]]), ret(2)]))], Trap::Malformed),
-        (vec![(0, json!([{"op": "field_get", "dst": 1}, ret(1)]))], Trap::UnknownOp),
+        (vec![(0, json!([{"op": "weak_new", "dst": 1}, ret(1)]))], Trap::UnknownOp),
     ];
     for (blocks, trap) in table {
         assert_eq!(end(&module(&blocks), PhiOrder::Parallel), Err(trap));
     }
     assert_eq!(
-        module(&[(0, json!([{"op": "field_get"}]))]).unknown,
-        [hakofuzz_ir::Unmodelled::Op("field_get".to_owned())]
+        module(&[(0, json!([{"op": "weak_new"}]))]).unknown,
+        [hakofuzz_ir::Unmodelled::Op("weak_new".to_owned())]
     );
 }
 

@@ -3,7 +3,7 @@
 use hakofuzz_core::{Heap, Limit, Trap, Value};
 
 use super::{ContId, JoinInst, Module};
-use crate::inst::{read, read_all};
+use crate::compute::{read, read_all};
 use crate::{FunctionId, Inst, Op, ValueId};
 
 /// The registers of one run of a module in which every call is a tail call.

@@ -1,10 +1,11 @@
 //! Typed access to JSON, with the path of whatever is wrong.
 
+use hakofuzz_core::List;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use crate::{Op, Unmodelled};
+use crate::{Op, Unmodelled, ValueId};
 
 /// A JSON document that is malformed or does not fit its schema.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -87,14 +88,16 @@ pub(super) struct Unknown {
 }
 
 impl Unknown {
+    /// An operation whose operands are not known.
     pub fn op(&mut self, name: String) -> Op {
-        self.add(Unmodelled::Op(name))
+        self.add(Unmodelled::Op(name), List::EMPTY)
     }
 
-    pub fn add(&mut self, name: Unmodelled) -> Op {
-        Op::Unknown(*self.indices.entry(name).or_insert_with_key(|name| {
+    pub fn add(&mut self, name: Unmodelled, operands: List<ValueId>) -> Op {
+        let index = *self.indices.entry(name).or_insert_with_key(|name| {
             self.names.push(name.clone());
             self.names.len() as u32 - 1
-        }))
+        });
+        Op::Unknown(index, operands)
     }
 }

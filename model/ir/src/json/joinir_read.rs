@@ -253,7 +253,7 @@ impl Reader {
             other => self.unknown.op(other.to_owned()),
         };
         let dst = match op {
-            Op::Print(_) | Op::Builtin(..) | Op::Unknown(_) => self.optional(json, "dst")?,
+            Op::Print(_) | Op::Builtin(..) | Op::Unknown(..) => self.optional(json, "dst")?,
             _ => Some(self.value(json, "dst")?),
         };
         self.push(JoinInst::Compute(Inst { dst, op }));

@@ -1,53 +1,77 @@
 //! The many spellings of a call in MIR JSON.
 
-use hakofuzz_core::{BinOp, Builtin, Value};
+use hakofuzz_core::{BinOp, Builtin, CoreBox, Value};
 use serde_json::Value as Json;
 
 use super::element::{Read, field};
+use super::mir_names::BoxKind;
 use super::mir_read::Reader;
 use crate::{Inst, Op, Unmodelled, ValueId};
 
 impl Reader<'_> {
     pub(super) fn new_box(&mut self, json: &Json) -> Read<Op> {
-        let name: &str = field(json, "type")?;
-        let is_static =
-            || self.ids.keys().any(|function| function.split_once('.').is_some_and(|(owner, _)| owner == name));
-        Ok(match name {
-            "ArrayBox" => Op::NewArray,
+        let (name, args): (&str, _) = (field(json, "type")?, self.values(json, "args")?);
+        Ok(match (self.names.kind_of(name), CoreBox::named(name)) {
+            (Some(BoxKind::Instance), _) => Op::NewObject(self.texts.add(name), self.function.lists.add(args)),
+            (_, Some(CoreBox::ArrayBox)) => Op::NewArray,
+            (_, Some(class)) => Op::NewCore(class, self.function.lists.add(args)),
             // Older versions make an instance of a static box before calling its method, and never use it.
-            _ if name == "Main" || is_static() => Op::Const(Value::Null),
-            _ => self.unknown.op(format!("newbox {name}")),
+            (Some(BoxKind::Static), None) => Op::Const(Value::Null),
+            (None, None) => self.unmodelled(Unmodelled::Op(format!("newbox {name}")), args),
         })
     }
 
     pub(super) fn call(&mut self, json: &Json, dst: Option<ValueId>) -> Read<Op> {
-        let mut args = self.values(json, "args")?;
-        let callee = &json["callee"];
-        let text = |key| field::<Option<&str>>(callee, key).map_err(|error| error.under("callee"));
-        let kind = field::<&str>(callee, "type").map_err(|error| error.under("callee"))?;
-        let name = text("name")?.or(text("method")?).unwrap_or_default();
-        if kind != "Method" {
-            return Ok(self.function_call(name, &args, dst).unwrap_or_else(|| match kind {
-                "Global" => self.unknown.add(Unmodelled::MissingFunction(name.to_owned())),
-                _ => self.unknown.op(format!("call {kind} {name}")),
-            }));
+        let args = self.values(json, "args")?;
+        self.call_of(&json["callee"], args, dst).map_err(|error| error.under("callee"))
+    }
+
+    fn call_of(&mut self, callee: &Json, args: Vec<ValueId>, dst: Option<ValueId>) -> Read<Op> {
+        let kind: &str = field(callee, "type")?;
+        let name = field::<Option<&str>>(callee, "name")?.or(field(callee, "method")?).unwrap_or_default();
+        if kind == "Method" {
+            return self.method_call(callee, name, args);
         }
-        let owner = text("box_name")?.unwrap_or_default();
-        let receiver = self.optional(callee, "receiver").map_err(|error| error.under("callee"))?;
-        if let Some(&function) = self.ids.get(format!("{owner}.{name}/{}", args.len()).as_str()) {
-            return Ok(Op::Call(function, self.function.lists.add(args)));
-        }
-        match (receiver, Builtin::named(name)) {
-            (Some(receiver), Some(builtin)) => {
-                let repeated = self.repeats_receiver
-                    && text("certainty")? == Some("Known")
-                    && args.len() > *builtin.arity().start();
-                args.splice(..usize::from(repeated), [receiver]);
-                Ok(Op::Builtin(builtin, self.function.lists.add(args)))
+        Ok(self.function_call(name, &args, dst).unwrap_or_else(|| match kind {
+            "Global" => self.unmodelled(Unmodelled::MissingFunction(name.to_owned()), args),
+            "Extern" => self.unmodelled(Unmodelled::Extern(name.to_owned()), args),
+            _ => {
+                let captures = callee["captures"].as_array().into_iter().flatten().map(|capture| &capture[1]);
+                let held = self.mentioned([&callee["value"], &callee["me_capture"]].into_iter().chain(captures));
+                self.unmodelled(Unmodelled::Op(format!("call {kind} {name}")), [held, args].concat())
             }
-            (Some(receiver), None) if name == "birth" => Ok(Op::Touch(self.function.lists.add([receiver]))),
-            _ => Ok(self.unknown.op(format!("call {owner}.{name}"))),
+        }))
+    }
+
+    /// The box that the callee names binds only a call without an instance. Otherwise the receiver decides.
+    fn method_call(&mut self, callee: &Json, name: &str, mut args: Vec<ValueId>) -> Read<Op> {
+        let owner = field::<Option<&str>>(callee, "box_name")?.unwrap_or_default();
+        let is_instance = self.names.kind_of(owner) == Some(BoxKind::Instance);
+        let receiver = self.optional(callee, "receiver")?;
+        let qualified = format!("{owner}.{name}/{}", args.len());
+        let receiver = match (self.names.function(&qualified), receiver) {
+            (_, Some(receiver)) if is_instance => receiver,
+            (Some(function), _) => return Ok(Op::Call(function, self.function.lists.add(args))),
+            (None, None) => return Ok(self.unmodelled(Unmodelled::MissingFunction(qualified), args)),
+            (None, Some(receiver)) => receiver,
+        };
+        if name == "birth" && CoreBox::named(owner).is_some() {
+            return Ok(Op::Touch(self.function.lists.add([receiver])));
         }
+        let builtin = Builtin::named(name);
+        let repeated = self.repeats_receiver
+            && !is_instance
+            && field::<Option<&str>>(callee, "certainty")? == Some("Known")
+            && builtin.is_some_and(|builtin| args.len() > *builtin.arity().start());
+        args.splice(..usize::from(repeated), [receiver]);
+        Ok(match (self.names.selector(name, args.len() - 1), builtin) {
+            (Some(selector), _) => Op::Method(selector, self.function.lists.add(args)),
+            (None, Some(builtin)) => self.builtin(builtin, &args),
+            (None, None) if name == "birth" => Op::Touch(self.function.lists.add([receiver])),
+            (None, None) => {
+                self.unmodelled(Unmodelled::MissingMethod { owner: owner.to_owned(), name: name.to_owned() }, args)
+            }
+        })
     }
 
     /// A print, a static method, or a string helper that the optimiser fuses from simpler operations.
@@ -79,8 +103,8 @@ impl Reader<'_> {
             _ => {
                 // `me.f()` inside `main` names its box in lower case.
                 let in_main = name.strip_prefix("main.").map(|method| format!("Main.{method}"));
-                let function = self.ids.get(name).or_else(|| self.ids.get(in_main?.as_str()))?;
-                Op::Call(*function, self.function.lists.add(args.iter().copied()))
+                let function = self.names.function(name).or_else(|| self.names.function(&in_main?))?;
+                Op::Call(function, self.function.lists.add(args.iter().copied()))
             }
         })
     }

@@ -1,97 +1,33 @@
 //! Reads MIR JSON as the Hakorune versions of December 2025 to May 2026 write it.
 
-use hakofuzz_core::{BinOp, Texts, UnOp, Value};
-use rustc_hash::{FxHashMap, FxHashSet};
-use serde::Deserialize;
-use serde::de::IgnoredAny;
+use hakofuzz_core::{BinOp, Float, Text, Texts, UnOp, Value};
+use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
 use super::element::{JsonError, Numbering, Read, Unknown, field, parse};
+use super::mir_names::Names;
+use super::mir_raw::{RawFunction, RawModule};
 use crate::mir::{Function, Module};
-use crate::{BlockId, FunctionId, Inst, Op, PhiInput, ValueId};
-
-#[derive(Deserialize)]
-#[serde(expecting = "a MIR module")]
-struct RawModule {
-    schema_version: Option<String>,
-    functions: Vec<RawFunction>,
-    #[serde(default)]
-    cfg: RawCfg,
-}
-
-#[derive(Deserialize, Default)]
-struct RawCfg {
-    #[serde(default)]
-    functions: Vec<RawEntry>,
-}
-
-#[derive(Deserialize)]
-struct RawEntry {
-    name: String,
-    entry_block: u32,
-}
-
-#[derive(Deserialize)]
-#[serde(expecting = "a function")]
-struct RawFunction {
-    name: String,
-    #[serde(default)]
-    params: Vec<u32>,
-    entry: Option<u32>,
-    blocks: Vec<RawBlock>,
-    #[serde(default)]
-    metadata: RawMetadata,
-    attrs: Option<IgnoredAny>,
-}
-
-#[derive(Deserialize, Default)]
-struct RawMetadata {
-    #[serde(default)]
-    value_types: FxHashMap<u32, Json>,
-}
-
-#[derive(Deserialize)]
-#[serde(expecting = "a block")]
-struct RawBlock {
-    id: u32,
-    instructions: Vec<Json>,
-}
-
-/// Hakorune adds these to every program that does not define them.
-fn is_generated(name: &str) -> bool {
-    name == "condition_fn" || name.ends_with(".equals/1") || name.ends_with(".toString/0")
-}
+use crate::{BlockId, Inst, Op, PhiInput, Unmodelled, ValueId};
 
 /// Reads a MIR JSON document. An operation that is not modelled is kept as [`Op::Unknown`].
 pub fn read_mir(text: &str) -> Result<Module, JsonError> {
     let raw: RawModule = parse(text)?;
-    if let Some(version) = raw.schema_version.filter(|version| !version.starts_with("1.")) {
+    if let Some(version) = raw.schema_version.as_ref().filter(|version| !version.starts_with("1.")) {
         return Err(JsonError::new("schema_version", format!("expected 1.x, found {version:?}")));
     }
-    let insts = raw.functions.iter().flat_map(|function| &function.blocks).flat_map(|block| &block.instructions);
-    let called: FxHashSet<_> = insts.filter_map(|inst| inst["mir_call"]["callee"]["name"].as_str()).collect();
-    let is_used = |name: &str| {
-        called.contains(name)
-            || name.split(['.', '/']).nth(1).is_some_and(|method| method == "equals" && called.contains(method))
-    };
-    let kept = || {
-        raw.functions
-            .iter()
-            .enumerate()
-            .filter(|(_, function)| !is_generated(&function.name) || is_used(&function.name))
-    };
-    let ids: FxHashMap<_, _> = kept().zip(0..).map(|((_, raw), id)| (raw.name.as_str(), FunctionId(id))).collect();
     let entries: FxHashMap<_, _> = raw.cfg.functions.iter().map(|cfg| (cfg.name.as_str(), cfg.entry_block)).collect();
 
     let mut module = Module::default();
     let mut unknown = Unknown::default();
-    module.entry = ["Main.main/0", "Main.main/1", "main"].iter().find_map(|name| ids.get(name).copied());
-    for (index, raw) in kept() {
+    let (names, kept) = Names::of(&raw, &mut module);
+    module.entry = ["Main.main/0", "Main.main/1", "main"].iter().find_map(|name| names.function(name));
+    for (index, raw) in kept {
         let reader = Reader {
             function: module.functions.add(),
             texts: &mut module.texts,
             unknown: &mut unknown,
-            ids: &ids,
+            names: &names,
             values: Numbering::default(),
             blocks: Numbering::default(),
             block: BlockId(0),
@@ -107,9 +43,9 @@ pub fn read_mir(text: &str) -> Result<Module, JsonError> {
 
 pub(super) struct Reader<'a> {
     pub function: &'a mut Function,
-    texts: &'a mut Texts,
+    pub texts: &'a mut Texts,
     pub unknown: &'a mut Unknown,
-    pub ids: &'a FxHashMap<&'a str, FunctionId>,
+    pub names: &'a Names<'a>,
     pub values: Numbering,
     blocks: Numbering,
     pub block: BlockId,
@@ -171,7 +107,9 @@ impl Reader<'_> {
     fn inst(&mut self, json: &Json) -> Read<Inst> {
         let name: &str = field(json, "op")?;
         let dst = match name {
-            "const" | "copy" | "binop" | "compare" | "unop" | "select" | "phi" => Some(self.value(json, "dst")?),
+            "const" | "copy" | "binop" | "compare" | "unop" | "select" | "phi" | "field_get" | "typeop" => {
+                Some(self.value(json, "dst")?)
+            }
             _ => self.optional(json, "dst")?,
         };
         let op = match name {
@@ -185,14 +123,14 @@ impl Reader<'_> {
                     [Add, Sub, Mul, Div, Rem, And, Or, BitXor, Shl, Shr].into_iter().chain(BinOp::COMPARISONS);
                 match ops.find(|op| op.symbol() == symbol) {
                     Some(op) => Op::Binary(op, a, b),
-                    None => self.unknown.op(format!("{name} {symbol}")),
+                    None => self.unmodelled(Unmodelled::Op(format!("{name} {symbol}")), [a, b]),
                 }
             }
             "unop" => match (field(json, "operation")?, self.value(json, "src")?) {
                 ("neg", a) => Op::Unary(UnOp::Neg, a),
                 ("not", a) => Op::Unary(UnOp::Not, a),
                 ("bitnot", a) => Op::Unary(UnOp::BitNot, a),
-                (other, _) => self.unknown.op(format!("unop {other}")),
+                (other, a) => self.unmodelled(Unmodelled::Op(format!("unop {other}")), [a]),
             },
             "select" => {
                 Op::Select(self.value(json, "cond")?, self.value(json, "then_val")?, self.value(json, "else_val")?)
@@ -211,11 +149,49 @@ impl Reader<'_> {
                 let values = self.values(json, "values")?;
                 Op::Touch(self.function.lists.add(values))
             }
+            "field_get" => Op::GetField(self.value(json, "box")?, self.text(json, "field")?),
+            "field_set" => {
+                Op::SetField(self.value(json, "box")?, self.text(json, "field")?, self.value(json, "value")?)
+            }
+            "typeop" => match (field(json, "operation")?, self.value(json, "src")?) {
+                ("check", a) => Op::IsType(a, self.text(json, "target_type")?),
+                ("cast", a) => Op::Cast(a, self.text(json, "target_type")?),
+                (other, a) => self.unmodelled(Unmodelled::Op(format!("typeop {other}")), [a]),
+            },
             "newbox" => self.new_box(json)?,
             "mir_call" => self.call(&json["mir_call"], dst).map_err(|error| error.under("mir_call"))?,
-            _ => self.unknown.op(name.to_owned()),
+            _ => self.other(name, json),
         };
         Ok(Inst { dst, op })
+    }
+
+    /// An operation that is not modelled. Only keys that are known to hold values count as its operands.
+    fn other(&mut self, name: &str, json: &Json) -> Op {
+        let own = match name {
+            "variant_make" => json.get("payload"),
+            "variant_tag" | "variant_project" => json.get("value"),
+            "static_data_load" => json.get("index"),
+            "weak_new" => json.get("box_val"),
+            "weak_load" => json.get("weak_ref"),
+            "boxcall" => json.get("box"),
+            _ => None,
+        };
+        let operands = self.mentioned(own.into_iter().chain(json["args"].as_array().into_iter().flatten()));
+        self.unmodelled(Unmodelled::Op(name.to_owned()), operands)
+    }
+
+    /// The values among some elements whose form nothing promises.
+    pub fn mentioned<'j>(&mut self, elements: impl IntoIterator<Item = &'j Json>) -> Vec<ValueId> {
+        let numbers = elements.into_iter().filter_map(|element| u32::try_from(element.as_u64()?).ok());
+        numbers.map(|number| ValueId(self.values.id(number))).collect()
+    }
+
+    pub fn unmodelled(&mut self, name: Unmodelled, operands: impl IntoIterator<Item = ValueId>) -> Op {
+        self.unknown.add(name, self.function.lists.add(operands))
+    }
+
+    fn text(&mut self, json: &Json, key: &str) -> Read<Text> {
+        Ok(self.texts.add(field(json, key)?))
     }
 
     /// Booleans are written as integers, and only the type table tells them apart.
@@ -224,8 +200,12 @@ impl Reader<'_> {
         Ok(Op::Const(match field::<Json>(json, "type")? {
             ty if ty == "i64" && is_bool => Value::Bool(field::<i64>(json, "value")? != 0),
             ty if ty == "i64" => Value::Int(field(json, "value")?),
+            // JSON has no infinity or NaN, so such a constant is written as null, and is not known.
+            ty if ty == "f64" && json.get("value") != Some(&Json::Null) => {
+                Value::Float(Float::new(field(json, "value")?))
+            }
             ty if ty == "void" => Value::Null,
-            ty if ty["box_type"] == "StringBox" => Value::Str(self.texts.add(field(json, "value")?)),
+            ty if ty["box_type"] == "StringBox" => Value::Str(self.text(json, "value")?),
             Json::Null => return Err(JsonError::new("type", "missing")),
             ty => return Ok(self.unknown.op(format!("const of type {ty}"))),
         }))

@@ -1,10 +1,12 @@
 //! Writes MIR JSON v1, in the form that Hakorune writes.
 
+use std::collections::BTreeSet;
+
 use hakofuzz_core::{Type, UnOp, Value};
 use serde_json::{Map, Value as Json, json};
 
 use crate::mir::{Function, Module};
-use crate::{Inst, Op, ValueId};
+use crate::{Inst, Op, Unmodelled, ValueId};
 
 /// A module as one line of MIR JSON.
 pub fn write_mir(module: &Module) -> String {
@@ -23,7 +25,23 @@ pub fn write_mir(module: &Module) -> String {
         ])
     });
     let cfg = object([("functions", entries.collect())]);
-    object([("schema_version", "1.0".into()), ("cfg", cfg), ("functions", functions.collect())]).to_string()
+    let mut document = object([("schema_version", "1.0".into()), ("cfg", cfg), ("functions", functions.collect())]);
+    let boxes = instantiated(module);
+    if !boxes.is_empty() {
+        document["user_box_decls"] = boxes.into_iter().map(|name| json!({"name": name})).collect();
+    }
+    document.to_string()
+}
+
+/// The user boxes of which the module makes instances.
+fn instantiated(module: &Module) -> BTreeSet<&str> {
+    let insts = module.functions.iter().flat_map(Function::insts);
+    insts
+        .filter_map(|(_, inst)| match inst.op {
+            Op::NewObject(class, _) => Some(&module.texts[class]),
+            _ => None,
+        })
+        .collect()
 }
 
 /// Unlike `json!`, this moves its values.
@@ -64,6 +82,14 @@ fn write_inst(module: &Module, function: &Function, inst: Inst) -> Json {
         let call = json!({"callee": callee, "args": numbers(function, args), "effects": [], "flags": {}});
         json!({"op": "mir_call", "dst": dst, "mir_call": call})
     };
+    let method = |owner: &str, name: &str, args: &[ValueId]| {
+        let receiver = args.first().copied().map(v);
+        let callee =
+            json!({"type": "Method", "box_name": owner, "certainty": "Union", "name": name, "receiver": receiver});
+        call(callee, args.get(1..).unwrap_or_default())
+    };
+    let new_box = |name: &str, args| json!({"op": "newbox", "dst": dst, "type": name, "args": numbers(function, args)});
+    let type_op = |operation, src, name: &str| json!({"op": "typeop", "dst": dst, "operation": operation, "src": v(src), "target_type": name});
     match inst.op {
         Op::Const(value) => {
             let value = match value {
@@ -93,15 +119,18 @@ fn write_inst(module: &Module, function: &Function, inst: Inst) -> Json {
         Op::Select(cond, then, otherwise) => {
             json!({"op": "select", "dst": dst, "cond": v(cond), "then_val": v(then), "else_val": v(otherwise)})
         }
-        Op::NewArray => json!({"op": "newbox", "dst": dst, "type": "ArrayBox", "args": []}),
-        Op::Builtin(builtin, args) => {
-            let args = &function.lists[args];
-            let receiver = args.first().copied().map(v);
-            let callee = json!({
-                "type": "Method", "box_name": "RuntimeDataBox", "certainty": "Union",
-                "name": builtin.name(), "receiver": receiver,
-            });
-            call(callee, args.get(1..).unwrap_or_default())
+        Op::NewArray => new_box("ArrayBox", &[]),
+        Op::NewCore(class, args) => new_box(class.name(), &function.lists[args]),
+        Op::NewObject(class, args) => new_box(&module.texts[class], &function.lists[args]),
+        Op::GetField(a, name) => json!({"op": "field_get", "dst": dst, "box": v(a), "field": &module.texts[name]}),
+        Op::SetField(a, name, value) => {
+            json!({"op": "field_set", "box": v(a), "field": &module.texts[name], "value": v(value)})
+        }
+        Op::IsType(a, name) => type_op("check", a, &module.texts[name]),
+        Op::Cast(a, name) => type_op("cast", a, &module.texts[name]),
+        Op::Builtin(builtin, args) => method("RuntimeDataBox", builtin.name(), &function.lists[args]),
+        Op::Method(selector, args) => {
+            method("RuntimeDataBox", &module.texts[module.selectors[selector.index()].name], &function.lists[args])
         }
         Op::Call(callee, args) => {
             let name = &module.texts[module.functions[callee.index()].name];
@@ -109,7 +138,12 @@ fn write_inst(module: &Module, function: &Function, inst: Inst) -> Json {
         }
         Op::Print(value) => call(json!({"type": "Global", "name": "print"}), &[value]),
         Op::Touch(values) => json!({"op": "keepalive", "values": numbers(function, &function.lists[values])}),
-        Op::Unknown(name) => json!({"op": module.unknown[name as usize].to_string(), "dst": dst}),
+        Op::Unknown(name, args) => match (&module.unknown[name as usize], &function.lists[args]) {
+            (Unmodelled::Op(name), args) => json!({"op": name, "dst": dst, "args": numbers(function, args)}),
+            (Unmodelled::MissingFunction(name), args) => call(json!({"type": "Global", "name": name}), args),
+            (Unmodelled::Extern(name), args) => call(json!({"type": "Extern", "name": name}), args),
+            (Unmodelled::MissingMethod { owner, name }, args) => method(owner, name, args),
+        },
         Op::Phi(inputs) => {
             let incoming: Vec<_> =
                 function.inputs[inputs].iter().map(|input| [v(input.value), b(input.from)]).collect();

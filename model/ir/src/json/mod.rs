@@ -4,6 +4,8 @@ mod element;
 mod joinir_read;
 mod joinir_write;
 mod mir_call;
+mod mir_names;
+mod mir_raw;
 mod mir_read;
 mod mir_write;
 

@@ -3,7 +3,7 @@
 use hakofuzz_core::{Heap, Limit, Limits, Outcome, Returned, Trap, Value};
 
 use super::{Function, Module};
-use crate::inst::{read, read_all};
+use crate::compute::read;
 use crate::{BlockId, FunctionId, Op, PhiInput, ValueId};
 
 /// When the PHIs at the top of a block read their inputs.
@@ -95,11 +95,10 @@ impl Interpreter {
         let made = if &module.texts[*name] == "Main.main/1" { params.len() } else { args.len().min(params.len()) };
         self.staged.clear();
         self.staged.extend(self.heap.arguments(args, made)?);
-        self.staged.resize(params.len(), Value::Null);
         let mut frame = self.enter(module, entry)?;
         loop {
             let function = &module.functions[frame.function.index()];
-            let left = self.blocks(function, &mut frame, &mut watch).map_err(|trap| match trap {
+            let left = self.blocks(module, function, &mut frame, &mut watch).map_err(|trap| match trap {
                 Trap::Undefined(id) => Trap::Undefined(function.value_number(ValueId(id))),
                 other => other,
             });
@@ -122,12 +121,14 @@ impl Interpreter {
         }
     }
 
+    /// Starts a function on the staged arguments. A parameter without one is null.
     fn enter(&mut self, module: &Module, id: FunctionId) -> Result<Frame, Trap> {
         let (function, base) = (&module.functions[id.index()], self.regs.len());
         if self.callers.len() == Limits::DEPTH || base > MAX_REGISTERS {
             return Err(Limit::Depth.into());
         }
         self.regs.resize(base + function.value_count as usize, None);
+        self.staged.resize(function.params.len(), Value::Null);
         for (param, &arg) in function.params.iter().zip(&self.staged) {
             self.regs[base + param.index()] = Some(arg);
         }
@@ -137,6 +138,7 @@ impl Interpreter {
     /// Runs one function from where `frame` stands, until it calls or returns.
     fn blocks(
         &mut self,
+        module: &Module,
         function: &Function,
         frame: &mut Frame,
         watch: &mut impl FnMut(Step, &Heap),
@@ -176,10 +178,18 @@ impl Interpreter {
                     Op::Return(value) => return value.map_or(Ok(Value::Null), |id| read(regs, id)).map(Leave::Return),
                     Op::Phi(inputs) => read(regs, choose(&function.inputs[inputs], from, &mut edge)?)?,
                     Op::Call(callee, args) => {
-                        staged.clear();
-                        staged.extend_from_slice(&read_all(regs, &function.lists[args])?);
+                        stage(staged, regs, &function.lists[args])?;
                         *frame = Frame { block, from, index, ..*frame };
                         return Ok(Leave::Call(callee));
+                    }
+                    Op::Method(selector, args) => {
+                        stage(staged, regs, &function.lists[args])?;
+                        let selector = &module.selectors[selector.index()];
+                        if let Some(callee) = selector.method_for(staged, heap) {
+                            *frame = Frame { block, from, index, ..*frame };
+                            return Ok(Leave::Call(callee));
+                        }
+                        selector.call_builtin(staged, heap)?
                     }
                     _ => inst.op.compute(&function.lists, regs, heap)?,
                 };
@@ -192,6 +202,16 @@ impl Interpreter {
             (from, block, index) = (Some(block), next, 0);
         }
     }
+}
+
+/// Gathers the arguments of a call.
+#[inline]
+fn stage(staged: &mut Vec<Value>, regs: &[Option<Value>], args: &[ValueId]) -> Result<(), Trap> {
+    staged.clear();
+    for &arg in args {
+        staged.push(read(regs, arg)?);
+    }
+    Ok(())
 }
 
 /// The input for the edge taken. `edge` is where the block's last PHI had it, which is nearly always right.

@@ -31,8 +31,12 @@ impl Module {
         let value = |id| format!("%{}", function.value_number(id));
         let block = |id| format!("bb{}", function.block_number(id));
         let mut parts = Vec::new();
-        if let Op::Call(callee, _) = inst.op {
-            parts.push(self.texts[self.functions[callee.index()].name].to_owned());
+        match inst.op {
+            Op::Call(callee, _) => parts.push(self.texts[self.functions[callee.index()].name].to_owned()),
+            Op::Method(selector, _) => {
+                parts.push(format!(".{}", self.texts[self.selectors[selector.index()].name].escape_debug()))
+            }
+            _ => {}
         }
         inst.op.operands(&function.lists, |id| parts.push(value(id)));
         match inst.op {

@@ -10,6 +10,8 @@ mod interpret;
 mod layers;
 mod layout;
 mod listing;
+mod rooted;
+mod selector;
 mod svg;
 
 use std::ops::{Index, IndexMut};
@@ -18,6 +20,7 @@ pub use builder::{Builder, Label};
 pub use draw::MAX_DRAWN_BLOCKS;
 use hakofuzz_core::{Pool, Recycler, Reset, Text, Texts, Type};
 pub use interpret::{Interpreter, PhiOrder, Step};
+pub use selector::Selector;
 
 use crate::{BlockId, FunctionId, Inst, Op, PhiInput, Unmodelled, ValueId};
 
@@ -28,7 +31,9 @@ pub struct Module {
     pub functions: Recycler<Function>,
     /// The function that a run starts in.
     pub entry: Option<FunctionId>,
-    /// Function names and string constants.
+    /// The methods that are called by name.
+    pub selectors: Vec<Selector>,
+    /// Names and string constants.
     pub texts: Texts,
     /// The operations that were read but are not modelled.
     pub unknown: Vec<Unmodelled>,
@@ -41,27 +46,6 @@ impl Module {
             .iter()
             .position(|function| &self.texts[function.name] == name)
             .map(|index| FunctionId(index as u32))
-    }
-
-    /// A module of one function, as its entry, and of those that it calls.
-    pub fn rooted_at(&self, root: FunctionId) -> Self {
-        let (texts, unknown) = (self.texts.clone(), self.unknown.clone());
-        let mut module = Self { texts, unknown, entry: Some(FunctionId(0)), ..Self::default() };
-        let (mut order, mut renumbered) = (vec![root], vec![None; self.functions.len()]);
-        renumbered[root.index()] = module.entry;
-        while let Some(next) = order.get(module.functions.len()) {
-            let function = module.functions.add();
-            function.clone_from(&self.functions[next.index()]);
-            for inst in function.blocks.iter_mut().flatten() {
-                if let Op::Call(callee, _) = &mut inst.op {
-                    *callee = *renumbered[callee.index()].get_or_insert_with(|| {
-                        order.push(*callee);
-                        FunctionId(order.len() as u32 - 1)
-                    });
-                }
-            }
-        }
-        module
     }
 }
 

@@ -1,0 +1,43 @@
+//! Dynamic dispatch.
+
+use hakofuzz_core::{Builtin, Heap, Text, Texts, Trap, Value};
+
+use crate::FunctionId;
+
+/// A method name at one arity, and what a call of it can reach.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Selector {
+    /// The name.
+    pub name: Text,
+    /// The boxes that have such a method, in the order of their names, each with its function.
+    pub(crate) methods: Vec<(Text, FunctionId)>,
+    /// What is called on any other receiver.
+    pub(crate) builtin: Option<Builtin>,
+}
+
+impl Selector {
+    pub(crate) fn new(name: &str, methods: &mut [(&str, FunctionId)], texts: &mut Texts) -> Self {
+        methods.sort_unstable();
+        let methods = methods.iter().map(|&(class, function)| (texts.add(class), function)).collect();
+        Self { name: texts.add(name), methods, builtin: Builtin::named(name) }
+    }
+
+    /// The method of the receiver's box, if `args[0]` is an instance and has one.
+    #[cold]
+    pub(super) fn method_for(&self, args: &[Value], heap: &Heap) -> Option<FunctionId> {
+        let &Value::Object(receiver) = args.first()? else { return None };
+        let class = heap.str(heap.class_of(receiver));
+        let index = self.methods.binary_search_by_key(&class, |&(class, _)| heap.str(class)).ok()?;
+        Some(self.methods[index].1)
+    }
+
+    /// Makes the call on a receiver that has no method of its own for it.
+    #[cold]
+    pub(super) fn call_builtin(&self, args: &[Value], heap: &mut Heap) -> Result<Value, Trap> {
+        match (self.builtin, args) {
+            (Some(builtin), _) => heap.builtin(builtin, args),
+            (None, [Value::Null, ..]) => Err(Trap::Type),
+            (None, _) => Err(Trap::NoSuchMethod),
+        }
+    }
+}
