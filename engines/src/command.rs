@@ -11,7 +11,7 @@ use crate::hakorune::{Chatter, STEP_BUDGET, home, read_run};
 use crate::sandbox::{Executable, Finished, MemoryLimit, PROGRAM, Sandbox, Status};
 use crate::{
     Capabilities, Configuration, Demonstration, Ending, Engine, Halt, Outcome, Reply, Run, Session, Settings, Stage,
-    Unit, probe,
+    Subset, Unit, probe,
 };
 
 const FILE: &str = "{file}";
@@ -104,7 +104,7 @@ impl Engine for CommandEngine {
     }
 
     fn capabilities(&self) -> Capabilities {
-        Capabilities { stages: Stage::Run.into(), ..Capabilities::default() }
+        Capabilities { subset: Subset::Whole, stages: Stage::Run.into(), ..Capabilities::default() }
     }
 
     fn session(&self) -> Result<Box<dyn Session + '_>, Halt> {

@@ -3,7 +3,8 @@
 use std::fmt;
 
 use enumset::{EnumSet, EnumSetType};
-use hakofuzz_lang::Home;
+use hakofuzz_lang::features::{Feature, Features};
+use hakofuzz_lang::{Home, Program};
 use serde::{Deserialize, Serialize};
 
 use crate::{Halt, Reply, Unit};
@@ -21,9 +22,31 @@ pub enum Stage {
     RunUnoptimised,
 }
 
+/// A part of the language. The larger, the greater.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Subset {
+    /// Static methods over integers, booleans, strings and flat arrays, which the built-in lowerings take.
+    #[default]
+    Core,
+    /// All of it.
+    Whole,
+}
+
+impl Subset {
+    /// The first feature of a program that it does not have.
+    pub fn lacks(self, program: &Program) -> Option<Feature> {
+        match self {
+            Self::Core => Features::beyond_core(program),
+            Self::Whole => None,
+        }
+    }
+}
+
 /// What an engine can do.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Capabilities {
+    /// The programs that it takes. It is given no others.
+    pub subset: Subset,
     /// The stages that it can be asked for. An engine without [`Stage::Run`] lowers inside this process.
     pub stages: EnumSet<Stage>,
     /// The stages that compilers of its kind have, and that it cannot be asked for.

@@ -18,7 +18,7 @@ mod unit;
 
 pub use builtin::BuiltIn;
 pub use command::{CommandEngine, CommandSpec};
-pub use engine::{Capabilities, Configuration, Demonstration, Engine, Route, RouteKind, Session, Stage};
+pub use engine::{Capabilities, Configuration, Demonstration, Engine, Route, RouteKind, Session, Stage, Subset};
 pub use hakorune::{DEFAULT_SEARCH_PATHS, Hakorune, Mode};
 pub use halt::{Halt, Stop};
 pub use lowering::Lowering;

@@ -4,10 +4,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use hakofuzz_core::Limits;
 use hakofuzz_ir::json;
 use hakofuzz_ir::mir::Module;
-use hakofuzz_lang::{Case, Program};
 use serde::de::DeserializeOwned;
 use walkdir::WalkDir;
 
@@ -35,6 +33,15 @@ pub struct Named {
     pub name: String,
     /// Its text.
     pub source: String,
+    /// The file that it was read from. Only with one can it have imports or a `.expected`.
+    pub path: Option<PathBuf>,
+}
+
+impl Named {
+    /// A program that is in no file.
+    pub fn text(name: impl Into<String>, source: impl Into<String>) -> Self {
+        Self { name: name.into(), source: source.into(), path: None }
+    }
 }
 
 /// The bytes of a file of at most `limit` bytes.
@@ -59,22 +66,6 @@ pub fn read_text(path: &Path, limit: u64) -> Result<String, BadInput> {
     })?;
     let line_end = if text.contains('\n') { "\r\n" } else { "\r" };
     Ok(text.trim_start_matches('\u{feff}').replace(line_end, "\n"))
-}
-
-/// Parses a source text that came from `path`, and runs the reference on it.
-pub fn parse_case(path: &Path, source: &str, limits: Limits) -> Result<Case, BadInput> {
-    Case::parse(source.to_owned(), limits).map_err(|error| BadInput(error.render(&path.to_string_lossy(), source)))
-}
-
-/// Reads a `.hako` file, and runs the reference on it.
-pub fn read_case(path: &Path, limits: Limits) -> Result<Case, BadInput> {
-    parse_case(path, &read_text(path, MAX_SOURCE)?, limits)
-}
-
-/// Reads a `.hako` file without running it.
-pub fn read_program(path: &Path) -> Result<Program, BadInput> {
-    let source = read_text(path, MAX_SOURCE)?;
-    hakofuzz_lang::parse(&source).map_err(|error| BadInput(error.render(&path.to_string_lossy(), &source)))
 }
 
 /// Whether a file's name says that it holds MIR or JoinIR JSON.

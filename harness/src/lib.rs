@@ -40,6 +40,7 @@ pub mod gate;
 pub mod input;
 pub mod report;
 pub mod results;
+pub mod sources;
 pub mod store;
 pub mod text;
 

@@ -10,6 +10,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
+use hakofuzz::sources::{Resolver, Source};
 
 use compiler::Compiler;
 use misbehaviour::{Act, Misbehaviour};
@@ -53,16 +54,20 @@ fn main() -> anyhow::Result<ExitCode> {
     if let Some(path) = &request.mir_json_file {
         return Ok(compiler.run(&hakofuzz::ir::json::read_mir(&std::fs::read_to_string(path)?)?));
     }
-    let source = std::fs::read_to_string(request.file.unwrap_or_default())?;
-    let Ok(program) = hakofuzz::lang::parse(&source) else { return Ok(fail("Parse error in program.hako")) };
+    let root = std::env::var_os("HAKO_ROOT").map_or_else(|| ".".into(), PathBuf::from);
+    let read = Source::read(&request.file.unwrap_or_default(), &Resolver::rooted_at(&root)?)?;
+    if request.emit_mir_json_minimal.is_some() && read.has_imports() {
+        return Ok(fail("this flag resolves no imports"));
+    }
+    let Ok(program) = read.program() else { return Ok(fail("Parse error in program.hako")) };
     let out = request.emit_mir_json.as_ref().or(request.emit_mir_json_minimal.as_ref());
-    let act = misbehaviour.act_for(&source, out.is_some())?;
-    if let Some(exit) = act.and_then(|act| act.before_compiling(&program, &misbehaviour)) {
+    let act = misbehaviour.act_for(&read.text, out.is_some())?;
+    if let Some(exit) = act.and_then(|act| act.before_compiling(program, &misbehaviour)) {
         return Ok(exit);
     }
-    let mut mir = compiler.compile(&program, !request.no_optimize)?;
+    let mut mir = compiler.compile(program, !request.no_optimize)?;
     if let Some(act) = act {
-        act.corrupt(&mut mir, &program, &misbehaviour);
+        act.corrupt(&mut mir, program, &misbehaviour);
     }
     let Some(out) = out else { return Ok(compiler.run(&mir)) };
     if let (Some(_), Some(defect)) = (&request.emit_mir_json, hakofuzz::oracles::ssa::check(&mir).first()) {

@@ -39,7 +39,7 @@ fn the_corpus_is_clean_under_every_oracle() {
 #[test]
 fn a_loop_is_refused_exactly_when_it_fills_a_region() {
     let refused = |source| {
-        let results = run(None, Programs::Listed(&[Named { name: "wide".to_owned(), source }]));
+        let results = run(None, Programs::Listed(&[Named::text("wide", source)]));
         assert_eq!(results.failing, 0);
         results.refused()
     };

@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 use hakofuzz_engines::{Capabilities, Ending, Engine, Halt, Outcome, Route, Run, Session, Stage, Unit};
 use hakofuzz_ir::mir::PhiOrder;
 use hakofuzz_lang::Case;
-use hakofuzz_oracles::Violation;
 use hakofuzz_oracles::blame::{Blame, Health};
 use hakofuzz_oracles::output;
+use hakofuzz_oracles::{Doubt, Violation};
 
 use crate::in_process::InProcess;
 use crate::inspection::{Inspection, expected, interpret};
@@ -66,6 +66,12 @@ impl<'e> Judge<'e> {
             return Ok(Verdict::Inconclusive(reason.into()).into());
         }
         let Self { session, capabilities, in_process, .. } = self;
+        // The generator keeps to the subset by itself.
+        if case.written.is_some()
+            && let Some(feature) = capabilities.subset.lacks(&case.program)
+        {
+            return Ok(Verdict::Inconclusive(Doubt::BeyondEngine(feature)).into());
+        }
         if !capabilities.is_external() {
             return Ok(in_process.judge(&mut **session, capabilities.is_deterministic, case, depth, seen)?.into());
         }

@@ -3,6 +3,7 @@
 use hakofuzz_engines::Obstacle;
 use hakofuzz_ir::Unmodelled;
 use hakofuzz_lang::Incomparable;
+use hakofuzz_lang::features::Feature;
 use serde::{Deserialize, Serialize};
 
 /// Why a program, or its MIR, could not be judged.
@@ -11,6 +12,9 @@ pub enum Doubt {
     /// There is nothing to compare with.
     #[error(transparent)]
     Program(#[from] Incomparable),
+    /// The engine does not take this feature of it.
+    #[error("outside the supported subset: {}, which the built-in lowerings do not take", <&str>::from(.0))]
+    BeyondEngine(Feature),
     /// A stage gave no product.
     #[error(transparent)]
     Obstacle(#[from] Obstacle),
@@ -64,7 +68,7 @@ impl Doubt {
     /// Its kind.
     pub fn kind(&self) -> DoubtKind {
         match self {
-            Self::Program(_) | Self::RemovedTrap => DoubtKind::Program,
+            Self::Program(_) | Self::BeyondEngine(_) | Self::RemovedTrap => DoubtKind::Program,
             Self::Obstacle(Obstacle::Timeout) | Self::Unfinished => DoubtKind::Time,
             Self::Obstacle(Obstacle::OutOfMemory) => DoubtKind::Memory,
             Self::Obstacle(Obstacle::OutOfStack | Obstacle::SmallStack) => DoubtKind::Stack,

@@ -1,11 +1,13 @@
-//! Several units as methods of one box, with a `main` that makes their invocations one after another.
+//! Several units in one file, with a `main` that makes their invocations one after another.
 
 use std::fmt::Write;
 
 use hakofuzz_ir::mir::Module;
-use hakofuzz_lang::{Expr, Invocation};
+use hakofuzz_lang::features::Features;
+use hakofuzz_lang::{Expr, Invocation, Program};
 use rustc_hash::FxHashSet;
 
+use super::batch_names;
 use super::invoke::File;
 use crate::{Ending, Run, Unit};
 
@@ -18,15 +20,22 @@ pub(super) struct Member<'a> {
     pub position: usize,
     pub unit: &'a Unit<'a>,
     invocation: &'a Invocation,
+    /// Whether its boxes can be more than name spaces, so that their methods cannot move into one.
+    keeps_its_boxes: bool,
 }
 
 impl<'a> Member<'a> {
-    /// Routes have gone by the names of boxes, so a program with boxes of its own naming stays alone.
+    /// Routes have gone by the names of boxes, so a core program with boxes of its own naming stays alone.
     pub fn of(position: usize, unit: &'a Unit<'a>) -> Option<Self> {
         let invocation = unit.invocation.as_ref()?;
         let program = unit.program;
-        let has_plain_boxes = program.boxes.values().all(|decl| ["Main", "Work", "Aux"].contains(&&program[decl.name]));
-        has_plain_boxes.then_some(Self { position, unit, invocation })
+        let keeps_its_boxes = Features::beyond_core(program).is_some();
+        let can_share = if keeps_its_boxes {
+            batch_names::can_rename(program)
+        } else {
+            program.boxes.values().all(|decl| ["Main", "Work", "Aux"].contains(&&program[decl.name]))
+        };
+        can_share.then_some(Self { position, unit, invocation, keeps_its_boxes })
     }
 }
 
@@ -41,41 +50,73 @@ fn root_name(index: usize) -> String {
     format!("run_of{index}")
 }
 
-impl<'a> BatchFile<'a> {
-    /// Methods keep their names unless two programs have the same.
-    pub fn of(members: &[Member<'a>]) -> Self {
-        let (mut methods, mut calls) = (String::new(), String::new());
-        let (mut functions, mut names) = (Vec::new(), FxHashSet::default());
-        for (index, Member { unit, invocation, .. }) in members.iter().enumerate() {
-            let mut program = unit.program.clone();
-            let owner = program.texts.add("Work");
-            program.boxes.values_mut().for_each(|decl| decl.name = owner);
-            let own = || unit.program.methods.keys().filter(|&id| Some(id) != unit.program.entry);
-            for id in own() {
-                let name = &unit.program[unit.program[id].name];
-                if id == invocation.method && invocation.args.is_empty() {
-                    program[id].name = program.texts.add(&root_name(index));
-                } else if !names.insert(name) {
-                    program[id].name = program.texts.add(&format!("{name}{}_of{index}", id.as_u32()));
-                }
-                functions.push((program.show_method(id).to_string(), index));
+/// The parts of a batch's text so far.
+#[derive(Default)]
+struct Draft<'a> {
+    /// The boxes that members keep.
+    boxes: String,
+    /// The methods of `Work`.
+    methods: String,
+    /// The names that members' methods have kept.
+    names: FxHashSet<&'a str>,
+    functions: Vec<(String, usize)>,
+}
+
+impl<'a> Draft<'a> {
+    /// Adds a member's methods to `Work`. They keep their names unless two have the same.
+    fn add_methods(&mut self, index: usize, Member { unit, invocation, .. }: &Member<'a>) {
+        let mut program = unit.program.clone();
+        let owner = program.texts.add("Work");
+        program.boxes.values_mut().for_each(|decl| decl.name = owner);
+        let own = || unit.program.methods.keys().filter(|&id| Some(id) != unit.program.entry);
+        for id in own() {
+            let name = &unit.program[unit.program[id].name];
+            if id == invocation.method && invocation.args.is_empty() {
+                program[id].name = program.texts.add(&root_name(index));
+            } else if !self.names.insert(name) {
+                program[id].name = program.texts.add(&format!("{name}{}_of{index}", id.as_u32()));
             }
-            own().for_each(|id| _ = write!(methods, "{}", program.show_definition(id)));
-            if !invocation.args.is_empty() {
-                let args: Vec<_> = invocation.args.iter().map(|&arg| program.exprs.push(Expr::Literal(arg))).collect();
-                let args: Vec<_> = args.into_iter().map(|arg| program.show_expr(arg).to_string()).collect();
-                let callee = &program[program[invocation.method].name];
-                _ = writeln!(
-                    methods,
-                    "  {}() {{\n    return Work.{callee}({})\n  }}",
-                    root_name(index),
-                    args.join(", ")
-                );
+            self.functions.push((program.show_method(id).to_string(), index));
+        }
+        own().for_each(|id| _ = write!(self.methods, "{}", program.show_definition(id)));
+        if !invocation.args.is_empty() {
+            self.add_root(index, &mut program, invocation);
+        }
+    }
+
+    /// Adds a member's boxes, under names of their own and without its `main`.
+    fn add_boxes(&mut self, index: usize, Member { unit, invocation, .. }: &Member) {
+        let mut program = batch_names::renamed(unit.program, &format!("_of{index}"));
+        self.add_root(index, &mut program, invocation);
+        program.retain_methods(|id| Some(id) != unit.program.entry);
+        program.drop_empty_boxes();
+        self.functions.extend(program.methods.keys().map(|id| (program.show_method(id).to_string(), index)));
+        _ = write!(self.boxes, "{program}");
+    }
+
+    fn add_root(&mut self, index: usize, program: &mut Program, invocation: &Invocation) {
+        let args: Vec<_> = invocation.args.iter().map(|&arg| program.exprs.push(Expr::Literal(arg))).collect();
+        let args: Vec<_> = args.into_iter().map(|arg| program.show_expr(arg).to_string()).collect();
+        let method = program[invocation.method];
+        let (root, owner, callee) = (root_name(index), &program[program[method.owner].name], &program[method.name]);
+        _ = writeln!(self.methods, "  {root}() {{\n    return {owner}.{callee}({})\n  }}", args.join(", "));
+    }
+}
+
+impl<'a> BatchFile<'a> {
+    pub fn of(members: &[Member<'a>]) -> Self {
+        let (mut draft, mut calls) = (Draft::default(), String::new());
+        for (index, member) in members.iter().enumerate() {
+            if member.keeps_its_boxes {
+                draft.add_boxes(index, member);
+            } else {
+                draft.add_methods(index, member);
             }
             _ = writeln!(calls, "    print(Work.{}())\n    print(\"{SEPARATOR}\")", root_name(index));
         }
+        let Draft { boxes, methods, functions, .. } = draft;
         let source = format!(
-            "static box Work {{\n{methods}}}\nstatic box Main {{\n  main() {{\n{calls}    return 0\n  }}\n}}\n"
+            "{boxes}static box Work {{\n{methods}}}\nstatic box Main {{\n  main() {{\n{calls}    return 0\n  }}\n}}\n"
         );
         let budgets = members.iter().map(|member| member.unit.budget);
         let budget = budgets.reduce(|all, one| all.shared_with(one)).expect("a batch has members");
@@ -116,5 +157,48 @@ impl<'a> BatchFile<'a> {
             *last = Run { output: format!("{}{rest}", last.output).into(), ending: whole.ending.clone() };
         }
         runs
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use hakofuzz_core::Limits;
+    use hakofuzz_lang::Case;
+
+    use super::*;
+
+    /// A program as the generator makes them, which prints and returns `start + 1`.
+    fn counter(start: i64, method: &str) -> Case {
+        let text = format!(
+            "box Cell {{ n = {start} next: Cell birth(by) {{ me.by = by }} {method}() {{ me.n += me.by return me.n }} }}
+             static box Work {{ run(by) {{ local c: Cell = new Cell(by) print(c.{method}()) return c.n }} }}
+             static box Main {{ main() {{ return Work.run(1) }} }}"
+        );
+        Case { written: None, ..Case::parse(text, Limits::DEFAULT).unwrap() }
+    }
+
+    #[test]
+    fn programs_with_the_same_boxes_run_in_one_file_as_they_do_alone() {
+        let core = "static box Work { run() { return Work.step() } step() { return 3 } }
+                    static box Main { main() { return Work.run() } }";
+        let core = Case { written: None, ..Case::parse(core.to_owned(), Limits::DEFAULT).unwrap() };
+        let cases = [counter(10, "step"), core, counter(20, "step")];
+        let units = cases.each_ref().map(Unit::shareable);
+        let members: Vec<_> = units.iter().map(|unit| Member::of(0, unit).unwrap()).collect();
+        let batch = BatchFile::of(&members);
+
+        let whole = Case::parse(batch.file.source.to_string(), Limits::DEFAULT).unwrap();
+        let runs = batch.split(&Run { output: whole.output.into(), ending: Ending::Exited(0) });
+        let runs: Vec<_> = runs.iter().map(|run| (&*run.output, run.ending.clone())).collect();
+        assert_eq!(runs, [("11\n", Ending::Exited(11)), ("", Ending::Exited(3)), ("21\n", Ending::Exited(21))]);
+        assert_eq!(batch.owner_of("Cell_of2.step_of2/0"), Some(2));
+        assert!(batch.file.source.contains("next: Cell_of2\n") && batch.file.source.contains("local c: Cell_of0 ="));
+    }
+
+    #[test]
+    fn a_program_with_a_method_named_like_a_builtin_stays_alone() {
+        for method in ["size", "pop", "toString"] {
+            assert!(Member::of(0, &Unit::shareable(&counter(1, method))).is_none(), "{method}");
+        }
     }
 }

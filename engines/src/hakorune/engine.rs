@@ -12,8 +12,8 @@ use super::mode::Mode;
 use super::{batch, home, routes};
 use crate::sandbox::{Executable, MemoryLimit, Status};
 use crate::{
-    Capabilities, Configuration, Demonstration, Engine, Halt, Outcome, Reply, Route, Session, Settings, Stage, Unit,
-    probe,
+    Capabilities, Configuration, Demonstration, Engine, Halt, Outcome, Reply, Route, Session, Settings, Stage, Subset,
+    Unit, probe,
 };
 
 /// The exit code for a flag that the binary does not know.
@@ -89,6 +89,7 @@ impl Engine for Hakorune {
         };
         let withheld = if mir_flag.is_some() { EnumSet::empty() } else { mir };
         Capabilities {
+            subset: Subset::Whole,
             stages: (mir | runs) - withheld,
             withheld,
             shows_invalid_mir: mir_flag == Some(MirFlag::Unverified),

@@ -32,9 +32,11 @@ pub(super) fn broken_invariant(message: &str, programs: &[&Program]) -> Option<S
     if let Some(rest) = line_after(message, "[plan/freeze:bug]") {
         return Some(format!("[plan/freeze:bug] {}", gist(rest)));
     }
-    // Every name of a program has been resolved by our parser, so a compiler that misses one has lost it.
+    // Where our parser has resolved every name of a program, a compiler that misses one has lost it.
     let is_declared = |name| programs.iter().any(|program| program.vars.keys().any(|var| program.name(var) == name));
-    if missing_variable(message).is_some_and(is_declared) {
+    let is_resolved =
+        programs.iter().all(|program| program.obstacle.is_none() && program.unsupported().next().is_none());
+    if is_resolved && missing_variable(message).is_some_and(is_declared) {
         return Some("a declared variable is not found".to_owned());
     }
     broken_contract(message).or_else(|| verifier_rule(message))

@@ -2,6 +2,7 @@
 
 mod batch;
 mod batch_file;
+mod batch_names;
 mod binary;
 mod engine;
 pub(crate) mod home;

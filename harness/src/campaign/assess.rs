@@ -1,6 +1,7 @@
 //! What a program counts as, from the gate's ruling on it in each configuration.
 
 use hakofuzz_judge::{Comparison, Failure, Verdict};
+use hakofuzz_lang::Case;
 use hakofuzz_oracles::gate::{Ruling, Undecided};
 use hakofuzz_oracles::{Doubt, DoubtKind};
 
@@ -22,6 +23,8 @@ pub(super) enum Assessment {
     Failed {
         engine: usize,
         failure: Box<Failure>,
+        /// The program with what BASE makes of it, if only BASE can say how it should run.
+        held_to_base: Option<Box<Case>>,
     },
 }
 
@@ -43,9 +46,9 @@ impl Assessment {
             });
         }
         match (head.verdict, ruling) {
-            (Verdict::Failed(failure), Ruling::Red) => Self::Failed { engine, failure },
+            (Verdict::Failed(failure), Ruling::Red) => Self::Failed { engine, failure, held_to_base: None },
             (Verdict::Refused(reason), Ruling::Red) => {
-                Self::Failed { engine, failure: Box::new(Failure::newly_refused(reason)) }
+                Self::Failed { engine, failure: Box::new(Failure::newly_refused(reason)), held_to_base: None }
             }
             (Verdict::Refused(reason), _) => Self::Refused(reason),
             (Verdict::Inconclusive(doubt), _) => Self::Excused(doubt.to_string()),

@@ -1,8 +1,8 @@
 //! Puts programs to one engine, and holds each answer against the campaign's baseline.
 
 use hakofuzz_engines::Halt;
-use hakofuzz_judge::{Comparison, Depth, Judgement, Observations, Subject, Verdict};
-use hakofuzz_lang::Case;
+use hakofuzz_judge::{Comparison, Depth, HeldToBase, Judgement, Observations, Subject, Verdict};
+use hakofuzz_lang::{Basis, Case};
 use hakofuzz_oracles::gate::{self, Side, Standing};
 
 use super::assess::Assessment;
@@ -10,7 +10,7 @@ use super::baseline::{Baseline, standard};
 use super::programs::Programs;
 use super::setup::Campaign;
 use super::slots::Slot;
-use crate::results::{Cell, Results};
+use crate::results::{Cell, JudgedBy, Results};
 
 /// One generated program in this many goes before every oracle.
 const FULL_DEPTH_EVERY: u64 = 64;
@@ -42,41 +42,74 @@ impl<'a> Comparer<'a> {
 
     /// The assessment of each program on this engine. If the work is halted, `halt` says why.
     pub fn assess(&mut self, slots: &[Slot], results: &mut Results, halt: &mut Option<Halt>) -> Vec<Assessment> {
-        let cases: Vec<_> = slots.iter().map(|slot| (&slot.case, depth(self.campaign.programs, slot))).collect();
-        let screened = self.subject.head.screen(&cases, &mut results.observed);
+        let has_a_basis = |slot: &&Slot| slot.case.basis != Basis::Nothing;
+        let cases = slots.iter().filter(has_a_basis).map(|slot| (&slot.case, depth(self.campaign.programs, slot)));
+        let screened = self.subject.head.screen(&cases.collect::<Vec<_>>(), &mut results.observed);
         *halt = halt.take().or(screened.halt);
-        let assess = |(slot, head)| {
-            let Some(head) = head else { return Assessment::Unfinished };
-            self.compare(slot, head, results).unwrap_or_else(|cause| {
+        let mut judgements = screened.judgements.into_iter();
+        let assess = |slot: &Slot| {
+            let assessed = if !has_a_basis(&slot) {
+                self.compare_by_base(slot, results)
+            } else if let Some(head) = judgements.next().flatten() {
+                if slot.case.basis == Basis::ExpectedFile {
+                    note_unevaluated(slot, JudgedBy::ExpectedFile, &head, results);
+                }
+                self.compare(slot.index as usize, &slot.case, head, results)
+            } else {
+                Ok(Assessment::Unfinished)
+            };
+            assessed.unwrap_or_else(|cause| {
                 halt.get_or_insert(cause);
                 Assessment::Unfinished
             })
         };
-        slots.iter().zip(screened.judgements).map(assess).collect()
+        slots.iter().map(assess).collect()
     }
 
-    fn compare(&mut self, slot: &Slot, head: Judgement, results: &mut Results) -> Result<Assessment, Halt> {
-        let (program, engine) = (slot.index as usize, self.subject.head.engine());
+    /// Assesses a program of which only BASE can say how it should run.
+    fn compare_by_base(&mut self, slot: &Slot, results: &mut Results) -> Result<Assessment, Halt> {
+        let HeldToBase { case, base_varies, head } = self.subject.hold_to_base(&slot.case)?;
+        let judged_by = match case.basis {
+            Basis::Base => JudgedBy::Base,
+            _ if base_varies => JudgedBy::VaryingBase,
+            _ => JudgedBy::FailingBase,
+        };
+        note_unevaluated(slot, judged_by, &head, results);
+        let mut assessment = self.compare(slot.index as usize, &case, head, results)?;
+        if let Assessment::Failed { held_to_base, .. } = &mut assessment {
+            *held_to_base = Some(Box::new(case));
+        }
+        Ok(assessment)
+    }
+
+    fn compare(
+        &mut self,
+        program: usize,
+        case: &Case,
+        head: Judgement,
+        results: &mut Results,
+    ) -> Result<Assessment, Halt> {
+        let engine = self.subject.head.engine();
         let mut base_doubt = None;
         let comparison = match (self.campaign.baseline, &mut self.subject.base) {
             (Baseline::Recorded(record), _) => {
                 let base = record.side(program, engine, &head);
                 match record.tries(program, engine) {
-                    Some(tries) => self.subject.compare_with_flaky(&slot.case, base, tries, head)?,
-                    None => self.subject.compare(&slot.case, base, head)?,
+                    Some(tries) => self.subject.compare_with_flaky(case, base, tries, head)?,
+                    None => self.subject.compare(case, base, head)?,
                 }
             }
             (_, Some(_)) if matches!(head.verdict, Verdict::Agreed { .. }) && head.doubt().is_none() => {
-                self.deferred.push(Deferred { program, case: shareable(&slot.case), head: head.side() });
+                self.deferred.push(Deferred { program, case: shareable(case), head: head.side() });
                 return Ok(Assessment::Compared { shape: None });
             }
             (_, Some(judge)) => {
-                let base = judge.judge(&slot.case, Depth::Full)?;
+                let base = judge.judge(case, Depth::Full)?;
                 base_doubt = base.doubt().cloned();
-                self.subject.compare(&slot.case, base.side(), head)?
+                self.subject.compare(case, base.side(), head)?
             }
             (Baseline::Recording, None) if !matches!(head.verdict, Verdict::Agreed { .. }) => {
-                let tried = self.subject.compare(&slot.case, standard(Standing::Right, engine), head)?;
+                let tried = self.subject.compare(case, standard(Standing::Right, engine), head)?;
                 Comparison { flaky: tried.flaky, ..self.against_nothing(tried.head) }
             }
             (_, None) => self.against_nothing(head),
@@ -127,5 +160,12 @@ impl<'a> Comparer<'a> {
 
 /// The same program, free to share a file if its text is the printer's own.
 fn shareable(case: &Case) -> Case {
-    if case.is_as_printed() { Case { written: None, ..case.clone() } } else { case.clone() }
+    if case.is_editable() && case.is_as_printed() { Case { written: None, ..case.clone() } } else { case.clone() }
+}
+
+/// Records how a file was judged without the reference, if HEAD got as far as running it.
+fn note_unevaluated(slot: &Slot, judged_by: JudgedBy, head: &Judgement, results: &mut Results) {
+    if let (Some(name), Verdict::Agreed { .. } | Verdict::Failed(_)) = (&slot.name, &head.verdict) {
+        results.unevaluated.entry(judged_by).or_default().insert(name.clone());
+    }
 }

@@ -14,6 +14,7 @@ use rayon::prelude::*;
 
 use super::setup::Campaign;
 use crate::results::{Changes, Earlier, Record, Results};
+use crate::sources::stands_alone;
 
 /// After a timed run, passing neighbours are looked for during this time, or a tenth of the run's if that is more.
 const TIME_TO_EXPLAIN: Duration = Duration::from_secs(20);
@@ -102,7 +103,7 @@ impl Campaign<'_> {
     }
 
     fn fate_of(&self, finding: &Earlier) -> Result<Fate, Halt> {
-        let Ok(case) = Case::parse(finding.source.clone(), Limits::DEFAULT) else { return Ok(Fate::Inconclusive) };
+        let Some(case) = stands_alone(&finding.source) else { return Ok(Fate::Inconclusive) };
         let is_tested =
             |configuration: &Configuration| self.engines.iter().any(|engine| engine.configuration() == *configuration);
         let mut fate = if finding.configurations.iter().all(is_tested) { Fate::Gone } else { Fate::Inconclusive };

@@ -14,6 +14,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use super::baseline::Baseline;
 use super::programs::Programs;
 use crate::results::Shard;
+use crate::sources::{Admission, Resolver};
 
 /// How long after the deadline the failures that have been seen are still reduced.
 const GRACE: Duration = Duration::from_secs(3);
@@ -28,6 +29,10 @@ pub struct Campaign<'a> {
     pub baseline: Baseline<'a>,
     /// What is let pass.
     pub waivers: Waivers,
+    /// Finds what files import.
+    pub resolver: Resolver,
+    /// Whether a program is run that may reach files, the network, processes or plugins.
+    pub allows_outside: bool,
     /// The share of the programs to take.
     pub shard: Shard,
     /// The most candidates that a reduction may test, or none for no reduction.
@@ -61,6 +66,8 @@ impl<'a> Campaign<'a> {
             programs,
             baseline: Baseline::Nothing,
             waivers: Waivers::default(),
+            resolver: Resolver::default(),
+            allows_outside: false,
             shard: Shard::WHOLE,
             budget: Some(DEFAULT_BUDGET),
             jobs: 0,
@@ -84,6 +91,12 @@ impl<'a> Campaign<'a> {
         }
         let blocks = (0..).map(|turn| self.programs.block(self.shard.block(turn)));
         Some(blocks.take_while(|range| !range.is_empty()).map(|range| range.end - range.start).sum())
+    }
+
+    /// What decides which of its files and texts are judged.
+    pub(super) fn admission(&self) -> Admission {
+        let has_base = matches!(self.baseline, Baseline::Engines(_));
+        Admission { has_base, ..Admission::of(&self.engines, self.allows_outside) }
     }
 
     /// One worker's sessions of every engine.

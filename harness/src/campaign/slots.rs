@@ -1,14 +1,16 @@
 //! The programs that a worker has in hand.
 
 use std::ops::Range;
+use std::path::Path;
 
-use hakofuzz_core::Limits;
 use hakofuzz_generate::{Feedback, Generator, Origin};
 use hakofuzz_lang::{Case, Incomparable};
 
 use super::programs::Programs;
-use crate::input::{self, MAX_SOURCE};
+use super::setup::Campaign;
+use crate::input::{BadInput, Named};
 use crate::results::{Results, Skip};
+use crate::sources::Source;
 
 /// One program and its place in the run.
 #[derive(Default)]
@@ -33,7 +35,7 @@ impl Slots {
     /// Takes the next programs off `range`. Files that hold no program are counted in `results`.
     pub fn fill(
         &mut self,
-        programs: Programs,
+        campaign: &Campaign,
         range: &mut Range<u64>,
         feedback: Option<&Feedback>,
         results: &mut Results,
@@ -42,7 +44,7 @@ impl Slots {
         while let Some(slot) = self.slots.get_mut(filled)
             && let Some(index) = range.next()
         {
-            let loaded = match programs {
+            let loaded = match campaign.programs {
                 Programs::Generated { seed, corpus, .. } => {
                     slot.origin = Some(match feedback {
                         Some(feedback) => feedback.draw(&mut self.generator, seed, index, corpus, &mut slot.case),
@@ -53,12 +55,10 @@ impl Slots {
                     Ok(())
                 }
                 Programs::Files(files) => {
-                    let (path, name) = (&files[index as usize], files[index as usize].to_string_lossy());
-                    let source = input::read_text(path, MAX_SOURCE).map_err(|error| Skip::unusable(&name, error));
-                    source.and_then(|source| slot.load(&name, &source, results))
+                    read_file(&files[index as usize], campaign).and_then(|source| slot.load(source, campaign, results))
                 }
                 Programs::Listed(texts) => {
-                    slot.load(&texts[index as usize].name, &texts[index as usize].source, results)
+                    listed(&texts[index as usize], campaign).and_then(|source| slot.load(source, campaign, results))
                 }
             };
             slot.index = index;
@@ -77,16 +77,34 @@ impl Slot {
         self.name.clone().filter(|_| self.case.file.is_some())
     }
 
-    fn load(&mut self, name: &str, source: &str, results: &mut Results) -> Result<(), Skip> {
-        let seed = xxhash_rust::xxh3::xxh3_64(name.trim_start_matches("./").as_bytes());
-        let hash = xxhash_rust::xxh3::xxh3_64_with_seed(source.as_bytes(), seed);
+    fn load(&mut self, source: Source, campaign: &Campaign, results: &mut Results) -> Result<(), Skip> {
+        let seed = xxhash_rust::xxh3::xxh3_64(source.name.trim_start_matches("./").as_bytes());
+        let hash = xxhash_rust::xxh3::xxh3_64_with_seed(source.text.as_bytes(), seed);
         results.sources = results.sources.wrapping_add(hash as u32);
-        self.case =
-            Case::parse(source.to_owned(), Limits::DEFAULT).map_err(|error| Skip::rejected(name, source, &error))?;
-        self.name = Some(name.to_owned());
-        match self.case.incomparable() {
-            Some(Incomparable::NoEntry) => Err(Skip::nothing_to_run(name)),
-            _ => Ok(()),
+        if let (Programs::Files(_), Ok(program)) = (campaign.programs, &source.parsed) {
+            results.methods.count(program);
         }
+        self.case = campaign.admission().admit(&source)?;
+        // A gate would excuse this in BASE and HEAD alike, and so never test the file.
+        if let (Programs::Listed(_), Some(_), Some(unfinished @ Incomparable::Unfinished(_))) =
+            (campaign.programs, &self.case.file, self.case.incomparable())
+        {
+            return Err(Skip::unusable(&source.name, BadInput::at(source.name.as_ref(), unfinished)));
+        }
+        self.name = Some(source.name);
+        Ok(())
+    }
+}
+
+fn read_file(path: &Path, campaign: &Campaign) -> Result<Source, Skip> {
+    Source::read(path, &campaign.resolver).map_err(|error| Skip::unusable(&path.to_string_lossy(), error))
+}
+
+fn listed(Named { name, source, path }: &Named, campaign: &Campaign) -> Result<Source, Skip> {
+    match path {
+        Some(path) => {
+            Source::of_file(path, source.clone(), &campaign.resolver).map_err(|error| Skip::unusable(name, error))
+        }
+        None => Ok(Source::of_text(name, source.clone())),
     }
 }

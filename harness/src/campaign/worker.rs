@@ -6,6 +6,7 @@ use std::time::Instant;
 use hakofuzz_engines::Halt;
 use hakofuzz_generate::{Feedback, Generator, Profile, Yield};
 use hakofuzz_judge::{Depth, Failure};
+use hakofuzz_lang::Case;
 use hakofuzz_lang::features::{Feature, Features};
 use hakofuzz_triage::{Cut, Finding, Triage, Triaged};
 use strum::VariantArray;
@@ -61,7 +62,7 @@ impl<'a> Worker<'a> {
             if campaign.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
                 return Err(Cut::Deadline);
             }
-            let slots = self.slots.fill(campaign.programs, &mut range, tally.feedback.as_ref(), tally.results);
+            let slots = self.slots.fill(campaign, &mut range, tally.feedback.as_ref(), tally.results);
             let (first, others) = self.comparers.split_first_mut().expect("a campaign has an engine");
             let mut halt = None;
             let mut assessments = first.assess(slots, tally.results, &mut halt);
@@ -88,7 +89,10 @@ impl Tally<'_, '_> {
     fn count(&mut self, slot: &Slot, assessment: Assessment, comparers: &mut [Comparer]) {
         let gain = match assessment {
             Assessment::Compared { shape } => Some(Yield::Agreed(shape)),
-            Assessment::Failed { engine, failure } => self.count_failure(slot, &failure, &mut comparers[engine]),
+            Assessment::Failed { engine, failure, held_to_base } => {
+                let case = held_to_base.as_deref().unwrap_or(&slot.case);
+                self.count_failure(slot, case, &failure, &mut comparers[engine])
+            }
             Assessment::Refused(reason) => {
                 let (example, files) = (slot.case.source().into_owned(), slot.file_name().into_iter().collect());
                 self.results.add_refusal(reason, Refusal { count: 1, example, files });
@@ -128,9 +132,9 @@ impl Tally<'_, '_> {
         None
     }
 
-    fn count_failure(&mut self, slot: &Slot, failure: &Failure, comparer: &mut Comparer) -> Option<Yield> {
+    fn count_failure(&mut self, slot: &Slot, case: &Case, failure: &Failure, comparer: &mut Comparer) -> Option<Yield> {
         let found_after = self.campaign.start.elapsed().as_secs_f64();
-        let Triaged { id, findings } = self.identify(slot, failure, comparer);
+        let Triaged { id, findings } = self.identify(case, failure, comparer);
         for finding in findings {
             let id = finding.signature.id();
             Finding { found_after, ..finding }.add_to(&mut self.results.findings, id);
@@ -147,14 +151,14 @@ impl Tally<'_, '_> {
         Some(if finding.count == 1 { Yield::NewFinding } else { Yield::KnownFinding })
     }
 
-    fn identify(&mut self, slot: &Slot, failure: &Failure, comparer: &mut Comparer) -> Triaged {
+    fn identify(&mut self, case: &Case, failure: &Failure, comparer: &mut Comparer) -> Triaged {
         if self.cut.is_none() {
-            match self.triage.identify(&mut comparer.subject, &slot.case, failure) {
+            match self.triage.identify(&mut comparer.subject, case, failure) {
                 Ok(triaged) => return triaged,
                 Err(cut) => self.cut = Some(cut),
             }
         }
-        self.triage.identify_at_once(comparer.subject.head.engine(), &slot.case, failure)
+        self.triage.identify_at_once(comparer.subject.head.engine(), case, failure)
     }
 
     fn count_features(&mut self, slot: &Slot) {

@@ -7,7 +7,8 @@ use anyhow::{Context, Result};
 use hakofuzz_ir::mir::{MAX_DRAWN_BLOCKS, Module};
 
 use super::console::{Exit, catch_signals, print, print_json, print_text};
-use super::options::LoweringOptions;
+use super::options::{LoweringOptions, RootOption};
+use hakofuzz::Case;
 use hakofuzz::analyze::Analysis;
 use hakofuzz::input::{self, BadInput};
 use hakofuzz_core::Limits;
@@ -38,6 +39,8 @@ pub struct Args {
     hakorune: Option<PathBuf>,
     #[command(flatten)]
     lowering: LoweringOptions,
+    #[command(flatten)]
+    root: RootOption,
 }
 
 impl Args {
@@ -48,24 +51,24 @@ impl Args {
             }
             return Ok(Exit::Clean);
         }
-        let program = input::read_program(&self.file)?;
+        let source = self.root.read(&self.file)?;
+        let program = source.program()?;
         if let Some(binary) = &self.hakorune {
-            let mir = self.mir_from(binary)?;
-            self.show(&mir, || Analysis::of(&mir).with_source(&program, None))?;
+            let mir = self.mir_from(binary, &source.to_case(Limits { fuel: 0, ..Limits::DEFAULT }))?;
+            self.show(&mir, || Analysis::of(&mir).with_source(program, None))?;
         } else {
-            let lowered = self.lowering.lower(&self.file, &program)?;
-            self.show(&lowered.mir, || Analysis::of(&lowered.mir).with_source(&program, Some(&lowered)))?;
+            let lowered = self.lowering.lower(&self.file, program)?;
+            self.show(&lowered.mir, || Analysis::of(&lowered.mir).with_source(program, Some(&lowered)))?;
         }
         Ok(Exit::Clean)
     }
 
     /// The optimised MIR that a binary makes of the file.
-    fn mir_from(&self, binary: &Path) -> Result<Module> {
-        let case = input::read_case(&self.file, Limits { fuel: 0, ..Limits::DEFAULT })?;
+    fn mir_from(&self, binary: &Path, case: &Case) -> Result<Module> {
         let settings = Settings { timeout: Duration::from_secs(60), stop: catch_signals()? };
         let engine = Hakorune::probe(binary, &[Mode::Default], &settings)?.remove(0);
         let mut mir = None;
-        engine.session()?.produce(Stage::Optimised, &[Unit::alone(&case)], &mut |reply| {
+        engine.session()?.produce(Stage::Optimised, &[Unit::alone(case)], &mut |reply| {
             if let Outcome::Mir(made) = reply.outcome {
                 mir = Some(made.module.into_owned());
             }

@@ -4,30 +4,37 @@ use std::path::Path;
 
 use anyhow::Result;
 use hakofuzz::campaign::standard;
-use hakofuzz::input::{self, BadInput};
-use hakofuzz_core::Limits;
+use hakofuzz::input::BadInput;
+use hakofuzz::sources::Admission;
 use hakofuzz_engines::Halt;
 use hakofuzz_judge::{Comparison, Subject, Verdict};
 use hakofuzz_oracles::gate::{Ruling, Standing, Waivers};
 use hakofuzz_triage::TRIES_TO_CLEAR;
 
 use super::console::{Exit, print_text, say};
+use super::options::FileOptions;
 use super::targets::TargetOptions;
 
 /// The exit code for `git bisect run`. A mistake that every commit would meet stops it.
-pub fn judge(file: &Path, options: &TargetOptions, refusal_is_bad: bool) -> Exit {
-    worst_comparison(file, options, refusal_is_bad).and_then(announce).unwrap_or_else(|error| {
+pub fn judge(file: &Path, files: &FileOptions, options: &TargetOptions, refusal_is_bad: bool) -> Exit {
+    worst_comparison(file, files, options, refusal_is_bad).and_then(announce).unwrap_or_else(|error| {
         say(format_args!("cannot judge: {error:#}"));
         let is_interrupted = matches!(error.downcast_ref(), Some(Halt::Interrupted));
         if error.is::<BadInput>() || is_interrupted { Exit::Abort } else { Exit::Skip }
     })
 }
 
-fn worst_comparison(file: &Path, options: &TargetOptions, refusal_is_bad: bool) -> Result<Comparison> {
+fn worst_comparison(
+    file: &Path,
+    files: &FileOptions,
+    options: &TargetOptions,
+    refusal_is_bad: bool,
+) -> Result<Comparison> {
     if !options.names_a_target() {
         return Err(BadInput("--bisect needs the compiler to judge: give --hakorune or --target".to_owned()).into());
     }
-    let case = input::read_case(file, Limits::DEFAULT)?;
+    let admission = Admission { allows_outside: files.allow_outside, ..Admission::EXTERNAL };
+    let case = admission.admit(&files.root.read(file)?).map_err(BadInput::from)?;
     if let Some(reason) = case.incomparable() {
         return Err(BadInput::at(file, reason).into());
     }

@@ -9,7 +9,7 @@ use hakofuzz::results::Skip;
 
 use super::conclude::{conclude, judge_all};
 use super::console::Exit;
-use super::options::OutputOptions;
+use super::options::{FileOptions, OutputOptions};
 use super::targets::TargetOptions;
 
 /// Judge .hako files with every oracle, and reduce and group those that fail
@@ -19,6 +19,8 @@ pub struct Args {
     /// Files, and folders to search for .hako files
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
+    #[command(flatten)]
+    files: FileOptions,
     #[command(flatten)]
     target: TargetOptions,
     #[command(flatten)]
@@ -35,7 +37,7 @@ impl Args {
                 .into());
         }
         let store = self.output.claim("check")?;
-        let targets = self.target.start()?;
+        let targets = self.target.start_for(&self.files)?;
         let mut record = judge_all("check", &targets.campaign(Programs::Files(&files), self.output.budget()));
         for (path, error) in unsearched {
             record.progress.settled.skip(Skip::unusable(&path.to_string_lossy(), error));

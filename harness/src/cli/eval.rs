@@ -10,6 +10,7 @@ use hakofuzz_lang::Evaluator;
 use hakofuzz_oracles::ssa;
 
 use super::console::{Exit, print, say};
+use super::options::RootOption;
 use hakofuzz::input::{self, BadInput};
 
 /// Run a .hako file in the reference evaluator, or MIR or JoinIR JSON in the interpreter
@@ -26,6 +27,8 @@ pub struct Args {
     /// Stop after this many loop iterations and calls (for IR, blocks)
     #[arg(long, value_name = "N", default_value_t = Limits::DEFAULT.fuel)]
     fuel: u64,
+    #[command(flatten)]
+    root: RootOption,
 }
 
 fn value(text: &str) -> Returned {
@@ -45,9 +48,17 @@ impl Args {
         let args: Vec<_> = self.args.iter().map(|text| value(text)).collect();
         let limits = Limits { fuel: self.fuel, ..Limits::DEFAULT };
         if !input::is_json(&self.file) {
-            let program = input::read_program(&self.file)?;
+            let source = self.root.read(&self.file)?;
+            let program = source.program()?;
             self.check_arguments(program.entry.map(|entry| program[entry].params.len()), true)?;
-            return self.show(Evaluator::default().run(&program, &args, limits, &mut ()), &[]);
+            let mut evaluator = Evaluator::default();
+            let Outcome { output, end } = evaluator.run(program, &args, limits, &mut ());
+            let output = output.to_owned();
+            if let Some(cause) = evaluator.usage().unsupported {
+                print(output)?;
+                return Err(source.show(&program.explain(cause)).into());
+            }
+            return self.show(Outcome { output: &output, end }, &[]);
         }
         let [module] = &mut input::read_modules(&self.file)?[..] else {
             return Err(BadInput::at(

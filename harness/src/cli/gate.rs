@@ -12,7 +12,7 @@ use hakofuzz::store::Store;
 use super::bisect;
 use super::conclude::{conclude, judge_all};
 use super::console::{Exit, say};
-use super::options::OutputOptions;
+use super::options::{FileOptions, OutputOptions};
 use super::targets::{TargetOptions, Targets};
 
 /// Replay the corpus and a fixed set of programs, and say whether a change may merge
@@ -46,6 +46,8 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     corpus: Option<PathBuf>,
     #[command(flatten)]
+    files: FileOptions,
+    #[command(flatten)]
     target: TargetOptions,
     #[command(flatten)]
     pub output: OutputOptions,
@@ -54,14 +56,14 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Exit> {
         if let Some(file) = &self.bisect {
-            return Ok(bisect::judge(file, &self.target, self.refusal_is_bad));
+            return Ok(bisect::judge(file, &self.files, &self.target, self.refusal_is_bad));
         }
         self.write_known.as_deref().map_or(Ok(()), check_writable_file)?;
         let has_contents = |path: &&Path| path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
         let path = self.known.as_deref().or(self.write_known.as_deref().filter(has_contents));
         let file = path.map(KnownFile::read).transpose()?;
         let store = self.output.claim("gate")?;
-        let mut targets = self.target.start()?;
+        let mut targets = self.target.start_for(&self.files)?;
         targets.waivers.refusals = self.allow_refusals;
         if let Some((path, file)) = path.zip(file.as_ref()) {
             let check = if self.known.is_some() { KnownFile::check_covers } else { KnownFile::check_rewritable };

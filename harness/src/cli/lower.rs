@@ -8,8 +8,7 @@ use hakofuzz_lang::{Program, VarId};
 use hakofuzz_lowering::{Fragment, Lowered};
 
 use super::console::{Exit, print, say};
-use super::options::LoweringOptions;
-use hakofuzz::input;
+use super::options::{LoweringOptions, RootOption};
 
 /// Show one stage of a built-in lowering
 #[derive(Debug, clap::Args)]
@@ -22,6 +21,8 @@ pub struct Args {
     emit: Stage,
     #[command(flatten)]
     lowering: LoweringOptions,
+    #[command(flatten)]
+    root: RootOption,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -38,13 +39,14 @@ enum Stage {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let program = input::read_program(&self.file)?;
-        let lowered = self.lowering.lower(&self.file, &program)?;
+        let source = self.root.read(&self.file)?;
+        let program = source.program()?;
+        let lowered = self.lowering.lower(&self.file, program)?;
         let each = |show: fn(&Program, &Lowered, &Fragment) -> String| {
             if lowered.fragments.is_empty() {
                 say(format_args!("{}: there is no loop, and so no JoinIR", self.file.display()));
             }
-            lowered.fragments.iter().map(|fragment| show(&program, &lowered, fragment) + "\n").collect::<String>()
+            lowered.fragments.iter().map(|fragment| show(program, &lowered, fragment) + "\n").collect::<String>()
         };
         print(match self.emit {
             Stage::Joinir => each(listing),

@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use hakofuzz::input::{self, BadInput};
+use hakofuzz::sources::{Resolver, Source};
 use hakofuzz::store::Store;
 use hakofuzz_engines::catch_panic;
 use hakofuzz_generate::Seed;
@@ -86,10 +87,40 @@ impl OutputOptions {
 }
 
 #[derive(Debug, clap::Args)]
+pub struct RootOption {
+    /// The folder whose hako.toml resolves `using` [default: the nearest above each file]
+    #[arg(long, value_name = "DIR")]
+    root: Option<PathBuf>,
+}
+
+impl RootOption {
+    pub fn resolver(&self) -> Result<Resolver, BadInput> {
+        self.root.as_deref().map_or_else(|| Ok(Resolver::default()), Resolver::rooted_at)
+    }
+
+    /// Reads one file with its imports.
+    pub fn read(&self, path: &Path) -> Result<Source, BadInput> {
+        Source::read(path, &self.resolver()?)
+    }
+}
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Files")]
+pub struct FileOptions {
+    #[command(flatten)]
+    pub root: RootOption,
+    /// Also run files that may reach files, the network or processes, or that hakofuzz cannot parse
+    #[arg(long)]
+    pub allow_outside: bool,
+}
+
+#[derive(Debug, clap::Args)]
 pub struct CorpusOption {
     /// Also mutate and splice the .hako programs in this folder; repeat it for several
     #[arg(long, value_name = "DIR")]
     corpus: Vec<PathBuf>,
+    #[command(flatten)]
+    root: RootOption,
 }
 
 impl CorpusOption {
@@ -99,7 +130,10 @@ impl CorpusOption {
         if let Some((_, error)) = errors.into_iter().next() {
             return Err(error);
         }
-        let seeds: Vec<_> = files.iter().filter_map(|path| Seed::new(input::read_program(path).ok()?)).collect();
+        let resolver = self.root.resolver()?;
+        let programs = files.iter().filter_map(|path| Source::read(path, &resolver).ok()?.parsed.ok());
+        let seeds: Vec<_> =
+            programs.filter(|program| program.outside_reach().is_none()).filter_map(Seed::new).collect();
         if seeds.is_empty() && !self.corpus.is_empty() {
             return Err(BadInput::at(
                 &self.corpus[0],
@@ -109,7 +143,7 @@ impl CorpusOption {
         if seeds.len() < files.len() {
             let (left, most) = (files.len() - seeds.len(), Seed::MAX_STATEMENTS);
             say(format_args!(
-                "{left} of {} corpus files are not used: they are outside the subset, have over {most} statements, or do not end soon and normally",
+                "{left} of {} corpus files are not used: they are outside the subset, may reach outside themselves, have over {most} statements, or do not end soon and normally",
                 files.len()
             ));
         }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::console::{Exit, print};
+use super::options::RootOption;
 
 /// Add a finding to the corpus, with its right output, so that the gate replays it
 #[derive(Debug, clap::Args)]
@@ -21,6 +22,8 @@ pub struct Args {
     /// The corpus
     #[arg(long, value_name = "DIR", default_value = "corpus")]
     corpus: PathBuf,
+    #[command(flatten)]
+    root: RootOption,
 }
 
 impl Args {
@@ -31,7 +34,7 @@ impl Args {
             .filter(|dir| program.ends_with("reduced.hako") && dir.file_name().is_some())
             .unwrap_or(&program);
         let name = self.name.unwrap_or_else(|| named_by.file_stem().unwrap_or_default().to_string_lossy().into_owned());
-        let saved = hakofuzz::gate::promote(&program, &self.corpus, &name)?;
+        let saved = hakofuzz::gate::promote(&program, &self.corpus, &name, &self.root.resolver()?)?;
         print(format_args!("{}\n", saved.display())).map(|()| Exit::Clean)
     }
 }

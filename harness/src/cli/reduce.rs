@@ -9,7 +9,7 @@ use hakofuzz::fuzzing;
 use hakofuzz::input::{self, BadInput};
 use hakofuzz::report::Entry;
 use hakofuzz::results::Record;
-use hakofuzz_core::Limits;
+use hakofuzz::sources::Admission;
 use hakofuzz_engines::{Engine, Halt};
 use hakofuzz_judge::{Failure, Judge, Subject, Verdict};
 use hakofuzz_lang::Case;
@@ -17,7 +17,7 @@ use hakofuzz_oracles::gate::{self, Standing};
 use hakofuzz_triage::{Cut, Effort, Explanation, Finding, Frequency, Memo, Reduced, TRIES_TO_CLEAR, reduce};
 
 use super::console::{Exit, print, print_json, say};
-use super::options::Budget;
+use super::options::{Budget, FileOptions};
 use super::targets::{TargetOptions, Targets};
 
 /// The most candidates that are tested at once.
@@ -45,6 +45,8 @@ pub struct Args {
     #[command(flatten)]
     budget: Budget,
     #[command(flatten)]
+    files: FileOptions,
+    #[command(flatten)]
     target: TargetOptions,
 }
 
@@ -60,11 +62,7 @@ fn is_named_by_libfuzzer(path: &Path) -> bool {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let case = if self.bytes || is_named_by_libfuzzer(&self.file) {
-            fuzzing::program_of(&input::read_bytes(&self.file, input::MAX_SOURCE)?)
-        } else {
-            input::read_case(&self.file, Limits::DEFAULT)?
-        };
+        let case = self.read()?;
         if let Some(out) = &self.out {
             if out.exists() {
                 return Err(BadInput::at(out, "this file exists already, and will not be overwritten").into());
@@ -82,6 +80,16 @@ impl Args {
         let mut subjects = (0..pool.current_num_threads().min(MAX_PARALLEL))
             .map(|_| Subject::new(engine))
             .collect::<Result<Vec<_>, _>>()?;
+        let (case, failure) = subjects[0].flattened(&case, &failure)?.unwrap_or((case, failure));
+        if !case.is_editable() {
+            let why = if case.home().is_some() {
+                "not with its imports in one file"
+            } else {
+                "the reference cannot evaluate it"
+            };
+            say(format_args!("{}: not reduced: it fails ({}), and {why}", self.file.display(), failure.lead));
+            return Ok(Exit::Findings);
+        }
         let memo = Memo::default();
         let effort = Effort {
             budget: Some(self.budget.budget),
@@ -100,6 +108,15 @@ impl Args {
             Some(Cut::Halt(Halt::Interrupted) | Cut::Deadline) | None => Ok(Exit::Findings),
             Some(Cut::Halt(halt)) => Err(halt.into()),
         }
+    }
+
+    fn read(&self) -> Result<Case, BadInput> {
+        if self.bytes || is_named_by_libfuzzer(&self.file) {
+            return Ok(fuzzing::program_of(&input::read_bytes(&self.file, input::MAX_SOURCE)?));
+        }
+        let admission = if self.target.is_external() { Admission::EXTERNAL } else { Admission::BUILT_IN };
+        let admission = Admission { allows_outside: self.files.allow_outside, ..admission };
+        Ok(admission.admit(&self.files.root.read(&self.file)?)?)
     }
 
     /// The first engine that fails the program. It is an error if none does and not all could judge it.

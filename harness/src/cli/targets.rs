@@ -7,12 +7,13 @@ use anyhow::Result;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use hakofuzz::campaign::{Campaign, Programs};
 use hakofuzz::config::Config;
+use hakofuzz::sources::Resolver;
 use hakofuzz_engines::{BuiltIn, Engine, Hakorune, Mode, Settings, Stop};
 use hakofuzz_oracles::gate::Waivers;
 use strum::VariantNames;
 
 use super::console::{catch_signals, progress_bar};
-use super::options::{FaultOption, Jobs, duration};
+use super::options::{FaultOption, FileOptions, Jobs, duration};
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Target")]
@@ -52,12 +53,19 @@ pub struct Targets {
     pub settings: Settings,
     pub waivers: Waivers,
     pub jobs: usize,
+    pub resolver: Resolver,
+    pub allows_outside: bool,
 }
 
 impl TargetOptions {
     /// Whether any compiler was chosen, as opposed to the default.
     pub fn names_a_target(&self) -> bool {
-        self.hakorune.is_some() || !self.target.is_empty() || self.fault.fault.is_some()
+        self.is_external() || self.fault.fault.is_some()
+    }
+
+    /// Whether they are other than the built-in lowerings.
+    pub fn is_external(&self) -> bool {
+        self.hakorune.is_some() || !self.target.is_empty()
     }
 
     /// Turns Ctrl-C into a request to stop, and probes the compilers.
@@ -77,7 +85,20 @@ impl TargetOptions {
             engines.push(Box::new(BuiltIn { fault: self.fault.fault }));
         }
         let waivers = Waivers { unchecked_mir: self.allow_unchecked_mir, ..Waivers::default() };
-        Ok(Targets { engines, settings, waivers, jobs: self.jobs.count() })
+        Ok(Targets {
+            engines,
+            settings,
+            waivers,
+            jobs: self.jobs.count(),
+            resolver: Resolver::default(),
+            allows_outside: false,
+        })
+    }
+
+    /// The same, for programs that are read from files.
+    pub fn start_for(&self, files: &FileOptions) -> Result<Targets> {
+        let resolver = files.root.resolver()?;
+        Ok(Targets { resolver, allows_outside: files.allow_outside, ..self.start()? })
     }
 
     /// A Hakorune binary in the modes that were chosen.
@@ -106,6 +127,8 @@ impl Targets {
         let mut campaign = Campaign::new(&*self.engines[0], programs);
         campaign.engines = self.engines();
         campaign.waivers = self.waivers;
+        campaign.resolver = self.resolver.clone();
+        campaign.allows_outside = self.allows_outside;
         campaign.budget = budget;
         campaign.jobs = self.jobs;
         campaign.stop = self.stop().clone();

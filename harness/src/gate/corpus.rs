@@ -4,92 +4,72 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use hakofuzz_core::Limits;
-use hakofuzz_lang::{Case, Incomparable};
+use hakofuzz_lang::Incomparable;
 use include_dir::{Dir, include_dir};
+use rustc_hash::FxHashSet;
 
 use crate::files::{Durability, write_atomically};
 use crate::input::{self, BadInput, MAX_SOURCE, Named};
 use crate::results::Skip;
+use crate::sources::{Admission, Resolver, Source};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/corpus");
 
 /// The programs that a gate replays.
 #[derive(Debug, Default)]
 pub struct Corpus {
-    /// Each program once.
+    /// The programs.
     pub programs: Vec<Named>,
     /// The files that could not be used.
     pub skipped: Vec<Skip>,
 }
 
 impl Corpus {
-    /// The built-in programs, and those in `dir`. A `NAME.expected` beside a program must be the reference's output.
+    /// The files in `dir`, and the built-in programs that are not among them.
     pub fn load(dir: Option<&Path>) -> Self {
         let (files, errors) = input::hako_files(dir.map(Path::to_owned).as_slice());
-        let unsearched = errors.into_iter().map(|(path, error)| Err(Skip::unusable(&path.to_string_lossy(), error)));
+        let skipped = errors.into_iter().map(|(path, error)| Skip::unusable(&path.to_string_lossy(), error));
+        let mut corpus = Self { programs: Vec::new(), skipped: skipped.collect() };
+        for path in &files {
+            let name = path.to_string_lossy().into_owned();
+            match input::read_text(path, MAX_SOURCE) {
+                Ok(source) => corpus.programs.push(Named { name, source, path: Some(path.clone()) }),
+                Err(error) => corpus.skipped.push(Skip::unusable(&name, error)),
+            }
+        }
+
+        let given: FxHashSet<_> = corpus.programs.iter().map(|named| named.source.trim_end().to_owned()).collect();
         let mut built_in: Vec<_> =
             BUILT_IN.files().filter(|file| file.path().extension().is_some_and(|ext| ext == "hako")).collect();
         built_in.sort_by_key(|file| file.path());
-        let built_in = built_in.into_iter().map(|file| {
-            let expected =
-                BUILT_IN.get_file(file.path().with_extension("expected")).and_then(|file| file.contents_utf8());
+        for file in built_in {
+            let source = file.contents_utf8().unwrap_or_default();
             let is_taken = files.contains(&Path::new("corpus").join(file.path()));
-            checked(
-                &Path::new(if is_taken { "built-in" } else { "corpus" }).join(file.path()),
-                file.contents_utf8().unwrap_or_default().to_owned(),
-                expected,
-            )
-        });
-
-        let (mut corpus, mut seen) = (Self::default(), rustc_hash::FxHashSet::default());
-        for loaded in unsearched.chain(files.iter().map(|path| read(path))).chain(built_in) {
-            match loaded {
-                Ok(named) if seen.insert(named.source.trim_end().to_owned()) => corpus.programs.push(named),
-                Ok(_) => {}
-                Err(skip) => corpus.skipped.push(skip),
+            let name = Path::new(if is_taken { "built-in" } else { "corpus" }).join(file.path());
+            if !given.contains(source.trim_end()) {
+                corpus.programs.push(Named::text(name.to_string_lossy(), source));
             }
         }
         corpus
     }
 }
 
-fn read(path: &Path) -> Result<Named, Skip> {
-    let text_of = |file: &Path| {
-        input::read_text(file, MAX_SOURCE).map_err(|error| Skip::unusable(&path.to_string_lossy(), error))
-    };
-    let beside = path.with_extension("expected");
-    let expected = if beside.exists() { Some(text_of(&beside)?) } else { None };
-    checked(path, text_of(path)?, expected.as_deref())
-}
-
-fn checked(path: &Path, source: String, expected: Option<&str>) -> Result<Named, Skip> {
-    let name = path.to_string_lossy().into_owned();
-    let case = Case::parse(source.clone(), Limits::DEFAULT).map_err(|error| Skip::rejected(&name, &source, &error))?;
-    check_expected(path, &case, expected).map_err(|error| Skip::unusable(&name, error))?;
-    Ok(Named { name, source })
-}
-
-fn check_expected(path: &Path, case: &Case, expected: Option<&str>) -> Result<(), BadInput> {
+/// Adds a program to a corpus as `NAME.hako`, with its imports in it and its right output as `NAME.expected`. It
+/// overwrites nothing.
+pub fn promote(program: &Path, corpus: &Path, name: &str, resolver: &Resolver) -> Result<PathBuf> {
+    let admission = Admission { allows_outside: true, ..Admission::EXTERNAL };
+    let mut case = admission.admit(&Source::read(program, resolver)?).map_err(BadInput::from)?;
     if let Some(unfinished @ Incomparable::Unfinished(_)) = case.incomparable() {
-        return Err(BadInput::at(path, unfinished));
+        return Err(BadInput::at(program, unfinished).into());
     }
-    match expected {
-        Some(expected) if !expected.lines().eq(case.output.lines()) => {
-            let diff = hakofuzz_oracles::output::diff(expected, &case.output);
-            Err(BadInput::at(
-                &path.with_extension("expected"),
-                format_args!("the reference prints something else\n{diff}"),
-            ))
+    if case.home().is_some() {
+        if !case.is_evaluated() {
+            return Err(
+                BadInput::at(program, "it has imports and cannot be evaluated; give its folder to --corpus").into()
+            );
         }
-        _ => Ok(()),
+        case = case.flattened();
     }
-}
-
-/// Adds a program to a corpus as `NAME.hako`, with the reference's output as `NAME.expected`. It overwrites nothing.
-pub fn promote(program: &Path, corpus: &Path, name: &str) -> Result<PathBuf> {
-    let case = input::read_case(program, Limits::DEFAULT)?;
-    check_expected(program, &case, None)?;
     if name.is_empty() || name.contains('/') {
         return Err(BadInput(format!("{name:?} is not a file name")).into());
     }

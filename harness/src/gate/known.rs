@@ -45,6 +45,8 @@ pub(super) struct KnownFinding {
 pub(super) struct KnownProgram {
     pub name: String,
     pub source: String,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub needs_its_file: bool,
     #[serde(rename = "failure")]
     pub failures: Vec<KnownFailure>,
 }
@@ -114,8 +116,11 @@ impl KnownFile {
         self.findings.iter().flat_map(|finding| &finding.programs)
     }
 
-    /// The failing programs that it lists, which outlive any change to the generator.
+    /// The failing programs that it lists, which outlive any change to the generator. Those that cannot be judged, or
+    /// safely run, from their text alone are left to the corpus.
     pub fn programs(&self) -> impl Iterator<Item = Named> {
-        self.failing().map(|program| Named { name: program.name.clone(), source: program.source.clone() })
+        self.failing()
+            .filter(|program| !program.needs_its_file)
+            .map(|program| Named::text(&program.name, &program.source))
     }
 }

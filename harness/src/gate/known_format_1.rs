@@ -61,7 +61,8 @@ impl Program {
         } else {
             Standing::Wrong
         };
-        KnownProgram { name, source, failures: vec![KnownFailure { target: String::new(), mode, standing, outcome }] }
+        let failures = vec![KnownFailure { target: String::new(), mode, standing, outcome }];
+        KnownProgram { name, source, needs_its_file: false, failures }
     }
 }
 

@@ -11,6 +11,7 @@ use super::known::{FORMAT, KnownFailure, KnownFile, KnownFinding, KnownProgram, 
 use super::suite::Suite;
 use crate::files::{Durability, write_atomically};
 use crate::results::Results;
+use crate::sources::stands_alone;
 
 const HEADER: &str =
     "# Known findings, for `hakofuzz gate --known`. Rewrite it with `--write-known`, which keeps each `issue`.\n\n";
@@ -39,6 +40,7 @@ impl KnownFile {
                     let new = || KnownProgram {
                         name: named.name.clone(),
                         source: named.source.clone(),
+                        needs_its_file: named.path.is_some() && stands_alone(&named.source).is_none(),
                         failures: Vec::new(),
                     };
                     let (target, mode, outcome) =

@@ -39,7 +39,7 @@ impl Suite {
         let (mut generator, mut case) = (Generator::new(profile), Case::default());
         for index in 0..count {
             generator.seeded(SEED, index, 0, &[], &mut case);
-            programs.push(Named { name: format!("generated/{index}"), source: case.source().into_owned() });
+            programs.push(Named::text(format!("generated/{index}"), case.source()));
         }
         let generated = first..programs.len();
         if let Some(known) = known {

@@ -63,7 +63,7 @@ impl Report<'_> {
             "findings": list(counted), "incidental": list(incidental), "refusals": refusals.collect::<Value>(),
             "changes": changes, "notes": self.remarks(), "errors": record.problems(results),
             "skipped": skipped.collect::<Value>(), "unreadable": results.unreadable,
-            "doubts": doubts.collect::<Value>(), "unevaluated": results.unevaluated,
+            "doubts": doubts.collect::<Value>(), "unevaluated": results.unevaluated, "methods": results.methods,
             "phi_distribution": results.observed.phis, "regions": regions.collect::<Value>(),
         });
         format!("{report:#}\n")

@@ -114,6 +114,14 @@ impl Report<'_> {
             }
             text += "\n";
         }
+        text.extend(self.support().map(|support| support + "\n\n"));
+        if !self.results.methods.unsupported.is_empty() {
+            text += "| Methods | Unsupported construct |\n|--:|---|\n";
+            for (construct, count) in self.unsupported() {
+                _ = writeln!(text, "| {count} | {} |", inline(construct));
+            }
+            text += "\n";
+        }
         for (heading, names) in self.unevaluated() {
             _ = write!(text, "{heading}:\n\n{}", listed(&names));
         }

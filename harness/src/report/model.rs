@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use hakofuzz_triage::{Explanation, Finding};
 
-use crate::results::{Record, Refusal, Results, Shard, Skipped};
+use crate::results::{Record, Refusal, Results, Shard, Skipped, Support};
 
 /// A record, ready to be written.
 #[derive(Debug)]
@@ -147,6 +147,21 @@ impl<'a> Report<'a> {
             (heading, names.iter().map(String::as_str).collect())
         });
         groups.collect()
+    }
+
+    /// How many of the files' methods the reference supports, if any were counted.
+    pub(super) fn support(&self) -> Option<String> {
+        let Support { total, supported, .. } = self.results.methods;
+        let share = 100.0 * supported as f64 / total as f64;
+        (total > 0).then(|| format!("The reference supports {supported} of {total} methods ({share:.1}%)."))
+    }
+
+    /// The constructs that it does not support, each with how many methods have it, the most frequent first.
+    pub(super) fn unsupported(&self) -> Vec<(&str, u64)> {
+        let counts = self.results.methods.unsupported.iter();
+        let mut counts: Vec<_> = counts.map(|(construct, &count)| (construct.as_str(), count)).collect();
+        counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        counts
     }
 
     /// Why programs could not be judged, a sentence for each reason.

@@ -102,6 +102,10 @@ impl Report<'_> {
             _ = writeln!(text, "{}", clipped(&format!("The commonest refusal ({}): {reason}", refusal.count)));
         }
 
+        text.extend(self.support().map(|support| support + "\n"));
+        for (construct, count) in self.unsupported() {
+            _ = writeln!(text, "{count:>7}  with {construct}");
+        }
         for (heading, names) in self.unevaluated() {
             _ = write!(text, "\n{heading}:\n{}", name_lines(&names));
         }

@@ -8,6 +8,7 @@ mod progress;
 mod record;
 mod shard;
 mod skipped;
+mod support;
 mod totals;
 mod unevaluated;
 
@@ -18,5 +19,6 @@ pub use progress::Progress;
 pub use record::{Plan, Record, Status, Tested};
 pub use shard::Shard;
 pub use skipped::{Skip, SkipKind, Skipped};
+pub use support::Support;
 pub use totals::{Cell, Refusal, Results};
 pub use unevaluated::JudgedBy;

@@ -1,6 +1,8 @@
 //! Files that were never put to a compiler, and why.
 
+use hakofuzz_lang::features::Feature;
 use hakofuzz_lang::{Incomparable, ParseError, ParseErrorKind};
+use hakofuzz_oracles::Doubt;
 use serde::{Deserialize, Serialize};
 
 use crate::input::BadInput;
@@ -64,9 +66,49 @@ impl Skip {
         Self::new(kind, error.reason(), name, format!("{name}:{line}"), error.render(name, source))
     }
 
+    /// A program with a feature that the engine does not take.
+    pub(crate) fn beyond_engine(name: &str, feature: Feature) -> Self {
+        let reason = Doubt::BeyondEngine(feature).to_string();
+        Self::new(SkipKind::Unsupported, reason.clone(), name, name.to_owned(), format!("{name}: {reason}"))
+    }
+
+    /// A file that may reach outside itself by the `text` at a place.
+    pub(crate) fn reaching_outside(name: &str, place: String, text: &str) -> Self {
+        let reason = "it may reach outside itself".to_owned();
+        let message = format!("{name}: {reason}, by `{text:.60}` at {place}");
+        Self::new(SkipKind::Unsupported, reason, name, place, message)
+    }
+
+    /// The same with another place.
+    pub(crate) fn at(mut self, place: String) -> Self {
+        self.files.place = place;
+        self
+    }
+
+    /// The same for a file that `--allow-outside` would run.
+    pub(crate) fn unless_allowed(mut self) -> Self {
+        self.reason += "; --allow-outside runs it";
+        self.files.message +=
+            "\nNothing shows that it leaves files, the network and processes alone; --allow-outside runs it.";
+        self
+    }
+
+    /// The same, as no mistake of the user's.
+    pub(crate) fn excused(mut self) -> Self {
+        self.files.kind = SkipKind::Outside;
+        self
+    }
+
     /// A file without an entry.
     pub fn nothing_to_run(name: &str) -> Self {
         let reason = Incomparable::NoEntry.to_string();
         Self::new(SkipKind::NothingToRun, reason.clone(), name, name.to_owned(), format!("{name}: {reason}"))
+    }
+}
+
+/// For a command that was given just this file.
+impl From<Skip> for BadInput {
+    fn from(skip: Skip) -> Self {
+        Self(skip.files.message)
     }
 }

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::histogram::Histogram;
 use super::skipped::{Skip, SkipKind, Skipped};
+use super::support::Support;
 use super::unevaluated::JudgedBy;
 
 /// The programs that a target refused for one reason.
@@ -77,6 +78,9 @@ pub struct Results {
     /// For programs with names, the sum of a hash of each name and text, which tells one set of them from another.
     #[serde(default)]
     pub sources: u32,
+    /// For `check`, the methods of the files that parse.
+    #[serde(default)]
+    pub methods: Support,
     /// The findings, by id.
     pub findings: Findings,
     /// The programs' numbers of statements.
@@ -122,7 +126,13 @@ impl Results {
 
     fn add_skipped(&mut self, reason: String, files: Skipped) {
         match self.skipped.entry(reason) {
-            Entry::Occupied(known) => known.into_mut().names.extend(files.names),
+            Entry::Occupied(known) => {
+                let known = known.into_mut();
+                known.names.extend(files.names);
+                if files.kind.is_bad_input() && !known.kind.is_bad_input() {
+                    (known.kind, known.place, known.message) = (files.kind, files.place, files.message);
+                }
+            }
             Entry::Vacant(place) => _ = place.insert(files),
         }
     }
@@ -150,6 +160,7 @@ impl Results {
         self.unreadable.extend(other.unreadable);
         self.statements.add(other.statements);
         self.iterations.add(other.iterations);
+        self.methods.add(other.methods);
         self.observed.add(other.observed);
         other.refusals.into_iter().for_each(|(reason, refusal)| self.add_refusal(reason, refusal));
         other.findings.into_iter().for_each(|(id, finding)| finding.add_to(&mut self.findings, id));

@@ -9,11 +9,14 @@ mod engines;
 mod flaky;
 mod gates;
 mod hakorune;
+mod imports;
 mod known;
+mod named_files;
 mod processes;
 mod reports;
 mod storage;
 mod targets;
+mod unevaluated;
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;

@@ -98,13 +98,13 @@ fn many_skipped_files_are_counted_by_reason_with_an_example_each() {
     folder.program("in/good.hako", "print(1)");
     for number in 0..30 {
         folder.program(&format!("in/map{number}.hako"), r#"print(%{"a" => 1})"#);
-        folder.write(&format!("in/using{number}.hako"), "using other\n");
+        folder.write(&format!("in/using{number}.hako"), "using other\nprint(1)");
         folder.write(&format!("in/library{number}.hako"), "static box Library { f() { return 1 } }");
     }
     let ran = folder
         .run("check in --json")
         .exits(2)
-        .says("30  outside the supported subset: `using` (such as in/using0.hako:1)");
+        .says("30  outside the supported subset: a `using` that cannot be resolved (such as in/using0.hako:1)");
     let report = ran.json();
     assert!(ran.err.lines().count() == 4 && report["unreadable"] == serde_json::json!([]), "{}", ran.err);
     assert!(report["skipped"].as_array().unwrap().iter().all(|reason| reason["count"] == 30), "{report}");

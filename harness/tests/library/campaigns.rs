@@ -96,7 +96,7 @@ fn gate(table: &[Vec<(Conduct, Conduct)>], programs: usize, waivers: Waivers) ->
     };
     let (bases, heads) = (side(|pair| pair.0), side(|pair| pair.1));
     let bases: Vec<_> = bases.iter().map(|engine| engine as &dyn Engine).collect();
-    let named: Vec<_> = (0..programs).map(|n| Named { name: n.to_string(), source: format!("  print({n})") }).collect();
+    let named: Vec<_> = (0..programs).map(|n| Named::text(n.to_string(), format!("  print({n})"))).collect();
     let mut campaign = Campaign::new(&heads[0], Programs::Listed(&named));
     campaign.engines = heads.iter().map(|engine| engine as &dyn Engine).collect();
     (campaign.baseline, campaign.waivers, campaign.budget, campaign.jobs) =

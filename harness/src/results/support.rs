@@ -1,0 +1,42 @@
+//! How many of the methods in some files the reference supports.
+
+use std::collections::BTreeMap;
+
+use hakofuzz_lang::{MethodKind, Program};
+use serde::{Deserialize, Serialize};
+
+/// Counts of methods.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Support {
+    /// All of them.
+    pub total: u64,
+    /// Those with no construct that is not modelled.
+    pub supported: u64,
+    /// The others, by the first such construct.
+    pub unsupported: BTreeMap<String, u64>,
+}
+
+impl Support {
+    /// Counts the methods of a file, without those that it imports.
+    pub(crate) fn count(&mut self, program: &Program) {
+        let own = program.methods.values().filter(|method| method.span.file() == 0);
+        for method in own.filter(|method| method.kind != MethodKind::Initialiser) {
+            self.total += 1;
+            match method.verbatim.or(program[method.owner].verbatim) {
+                Some(verbatim) => {
+                    *self.unsupported.entry(program[verbatim].cause.construct.to_string()).or_default() += 1
+                }
+                None => self.supported += 1,
+            }
+        }
+    }
+
+    /// Adds the counts of other files.
+    pub(crate) fn add(&mut self, other: Self) {
+        self.total += other.total;
+        self.supported += other.supported;
+        for (construct, count) in other.unsupported {
+            *self.unsupported.entry(construct).or_default() += count;
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! The user's source files, with all that they import.
+
+mod admission;
+mod expected;
+mod manifest;
+mod resolve;
+mod resolver;
+mod source;
+
+pub use admission::Admission;
+pub use resolver::Resolver;
+pub use source::Source;
+pub(crate) use source::stands_alone;
