@@ -24,6 +24,9 @@ pub(crate) fn plainer(program: &Program, _: &Execution) -> Vec<Edit> {
                 }));
             }
         }
+        if let Stmt::If(condition, ..) = program[site.stmt] {
+            edits.push(Edit::new("print a condition", move |program| program[site.stmt] = Stmt::Print(condition)));
+        }
         for id in shape::exprs_of(program, site.stmt) {
             edits.extend(of_expr(program, site, id));
         }

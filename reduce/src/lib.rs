@@ -38,6 +38,7 @@ mod width;
 
 use hakofuzz_lang::Case;
 
+pub use names::is_standard_method_name;
 pub use passes::neighbours;
 pub use predicate::Predicate;
 pub use search::Reduction;

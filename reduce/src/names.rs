@@ -9,6 +9,13 @@ use rustc_hash::FxHashMap;
 /// The names of boxes, fields and methods that must stay as they are.
 pub(crate) type Kept = BTreeSet<String>;
 
+const METHODS: &[&str] = &["f", "g", "h"];
+
+/// Whether a reduction gives methods such a name. A reduced program has another only if the predicate needs it.
+pub fn is_standard_method_name(name: &str) -> bool {
+    METHODS.contains(&name.trim_end_matches(|c: char| c.is_ascii_digit()))
+}
+
 /// The program with counters called `i`, `j`, `k`, other variables `a`, `b`, `c`, methods `f`, `g`, `h`, boxes `A`,
 /// `B`, `C` and fields `x`, `y`, `z`, in order of appearance.
 pub(crate) fn standard(program: &Program, kept: &Kept) -> Program {
@@ -101,7 +108,7 @@ fn rename_variables(program: &Program, renamed: &mut Program) {
 /// Methods of instances that shared a name still do, since calls go by name. For that reason too, one that is named
 /// like a builtin keeps its name.
 fn rename_methods(program: &Program, renamed: &mut Program, kept: &Kept) {
-    let mut series = Series::new(&["f", "g", "h"], kept);
+    let mut series = Series::new(METHODS, kept);
     for (id, method) in program.methods.iter() {
         let name = &program[method.name];
         if program.entry == Some(id) || kept.contains(name) {

@@ -13,6 +13,7 @@ use crate::effort::{Cut, Effort};
 use crate::evidence::Evidence;
 use crate::finding::{Exemplar, Finding};
 use crate::mechanism::Mechanism;
+use crate::needs::Needs;
 use crate::reduction::reduce;
 use crate::repeats::Frequency;
 use crate::{as_written, grouping};
@@ -25,6 +26,8 @@ struct Fingerprint {
     routes: Vec<Route>,
     /// The constructs that would lead its signature.
     constructs: Vec<Feature>,
+    /// Any of these may have a bug of its own that looks like a known one.
+    wider: Needs,
 }
 
 /// The finding that failures with one fingerprint have led to.
@@ -110,14 +113,19 @@ impl<'a> Triage<'a> {
         }
         let evidence = first_impression(engine, case, failure);
         let is_telling = !evidence.mechanisms.is_empty() || evidence.defect.is_some();
-        let mut alike =
-            self.recognised.iter().filter(|(seen, _)| seen.evidence == evidence).map(|(_, known)| &known.id);
+        let wider = Needs::of(case);
+        let mut alike = self
+            .recognised
+            .iter()
+            .filter(|(seen, _)| seen.evidence == evidence && seen.wider == wider)
+            .map(|(_, known)| &known.id);
         match alike.next() {
             Some(id) if is_telling && alike.all(|other| other == id) => {
                 Triaged { id: Ok(id.clone()), findings: Vec::new() }
             }
             _ => {
-                let finding = Finding::new(grouping::of_unreduced(&evidence), Exemplar::of(engine, case, failure));
+                let finding =
+                    Finding::new(grouping::of_unreduced(case, &evidence), Exemplar::of(engine, case, failure));
                 Finding { provisional: true, ..finding }.into()
             }
         }
@@ -140,7 +148,7 @@ impl<'a> Triage<'a> {
                     .extend([Feature::Shadowing, Feature::Not].into_iter().filter(|&feature| features.has(feature)));
             }
         }
-        Ok(Fingerprint { evidence, routes, constructs })
+        Ok(Fingerprint { evidence, routes, constructs, wider: Needs::of(case) })
     }
 
     fn investigate(
@@ -198,7 +206,7 @@ impl<'a> Triage<'a> {
         let engine = subject.head.engine();
         if self.effort.budget.is_none() {
             let signature = match frequency {
-                Frequency::Always => grouping::of_unreduced(evidence),
+                Frequency::Always => grouping::of_unreduced(case, evidence),
                 _ => grouping::of_flaky(&Evidence::of_flaky(engine, failure)),
             };
             return Ok(Finding::new(signature, Exemplar::of(engine, case, failure)).into());

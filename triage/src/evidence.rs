@@ -1,5 +1,6 @@
 //! The traits of a failure that reduction holds on to. They say nothing of a program's size or wording.
 
+use hakofuzz_core::Trap;
 use hakofuzz_engines::{Breakage, Engine, ErrorKind, Run};
 use hakofuzz_ir::mir::PhiOrder;
 use hakofuzz_judge::{Failure, Visibility};
@@ -21,6 +22,9 @@ pub(crate) enum Defect {
     LogicOnIntegers,
     #[strum(to_string = "Function not found")]
     MissingFunction,
+    /// An operation of the VM meets a value of the wrong type; by the error's gist.
+    #[strum(to_string = "{0}")]
+    TypeError(String),
     /// Any other error of the VM, by its gist.
     #[strum(to_string = "{0}")]
     VmError(String),
@@ -54,6 +58,7 @@ impl Defect {
             Violation::Output(Difference::VmError(error)) => match error.kind {
                 ErrorKind::LogicOnIntegers => Self::LogicOnIntegers,
                 ErrorKind::MissingFunction => Self::MissingFunction,
+                ErrorKind::Trap(Trap::Type) => Self::TypeError(error.gist.clone()?),
                 ErrorKind::Trap(_) | ErrorKind::Other => Self::VmError(error.gist.clone()?),
             },
             Violation::Output(_) => return None,
@@ -166,7 +171,7 @@ impl Evidence {
                 "A variable copied from another in a loop gets that one's next value: PHIs are assigned in turn"
                     .to_owned()
             }
-            Defect::LogicOnIntegers | Defect::MissingFunction | Defect::VmError(_) => {
+            Defect::LogicOnIntegers | Defect::MissingFunction | Defect::TypeError(_) | Defect::VmError(_) => {
                 format!("The run stops with \"{defect}\"")
             }
             Defect::Panic => "The compiler panics".to_owned(),

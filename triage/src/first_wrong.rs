@@ -42,9 +42,14 @@ fn show(value: Value, heap: &Heap) -> Option<String> {
         Value::Bool(value) => Some(value.to_string()),
         Value::Int(value) => Some(value.to_string()),
         Value::Str(text) => Some(format!("{:.60?}", heap.str(text).chars().take(60).collect::<String>())),
-        Value::Float(value) => Some(format!("{value:?}")),
+        Value::Float(value) => Some(format!("{:?}", value.get())),
         Value::Array(_) | Value::Map(_) | Value::Object(_) => None,
     }
+}
+
+/// A `match` or a block expression is printed on several lines.
+fn on_one_line(code: impl ToString) -> String {
+    code.to_string().lines().map(str::trim_start).collect::<Vec<_>>().join(" ")
 }
 
 struct Reference<'a> {
@@ -134,9 +139,19 @@ pub(crate) fn find(case: &Case, mir: &Module, phi_order: PhiOrder) -> Option<Fir
             continue;
         }
         let (stmt, exprs) = &event.at;
-        let statement = program.show_head(*stmt);
-        let is_var =
-            |index: &usize| matches!(program[exprs[*index]], Expr::Var(_) | Expr::Call(..) | Expr::Builtin(..));
+        let statement = on_one_line(program.show_head(*stmt));
+        let is_var = |index: &usize| {
+            matches!(
+                program[exprs[*index]],
+                Expr::Var(_)
+                    | Expr::Call(..)
+                    | Expr::Builtin(..)
+                    | Expr::Method(..)
+                    | Expr::Field(..)
+                    | Expr::Match(..)
+                    | Expr::Block(_)
+            )
+        };
         let counterpart = rest[..reach].iter().filter(|other| other.op == event.op).find_map(|other| {
             Some(event.differences(other))
                 .filter(|indices| indices.iter().all(is_var))
@@ -146,8 +161,10 @@ pub(crate) fn find(case: &Case, mir: &Module, phi_order: PhiOrder) -> Option<Fir
             Some((other, index)) => {
                 let [right, wrong] =
                     [&event.operands, &other.operands].map(|operands| operands[index].clone().unwrap_or_default());
-                let text =
-                    format!("In `{statement}`, `{}` is {wrong} and should be {right}", program.show_expr(exprs[index]));
+                let text = format!(
+                    "In `{statement}`, `{}` is {wrong} and should be {right}",
+                    on_one_line(program.show_expr(exprs[index]))
+                );
                 FirstWrong { text, place: Some(other.at) }
             }
             None => {

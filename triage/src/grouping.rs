@@ -5,6 +5,8 @@
 //! In order, that is: a construct that a rewrite of equal meaning could not remove (shadowing, `!`); a mechanism
 //! that lies in an expression or an `if`, on any route; a mechanism that lies in a loop, with its route; and last
 //! the route and the kind of symptom, on the generic route with an exit or rare construct that could not be removed.
+//!
+//! A program that could not be reduced into the core subset is known by the wider constructs that it [`Needs`].
 
 use hakofuzz_core::UnOp;
 use hakofuzz_engines::{Route, RouteKind};
@@ -15,6 +17,7 @@ use hakofuzz_oracles::blame::Blame;
 
 use crate::evidence::{Defect, Evidence};
 use crate::mechanism::{Mechanism, Mechanisms};
+use crate::needs::Needs;
 use crate::signature::Signature;
 use crate::ssa_slip::SsaSlip;
 
@@ -47,28 +50,43 @@ const EXITS: [Feature; 3] = [Feature::Continue, Feature::Break, Feature::ReturnI
 /// Constructs that a rewrite of equal meaning would have removed, had the failure allowed it.
 const REWRITABLE: [Feature; 4] = [Feature::Shadowing, Feature::BareCall, Feature::Not, Feature::NotValue];
 
+const VM_IS_WRONG: &str = "The VM runs right MIR wrongly";
+const OPTIMISER_IS_WRONG: &str = "Optimising changes the output";
 const NEGATED: &str = "An `if` with `!` in its condition takes the values of the wrong arm";
 
 /// The signature of a reduced program, whose first loop takes `route`.
 pub(crate) fn of_reduced(case: &Case, evidence: &Evidence, route: Option<Route>) -> Signature {
     let reduced = Reduced { case, evidence, route, features: Features::of(&case.program) };
     let is_by_values = evidence.oracle == Oracle::Output || (evidence.oracle == Oracle::Ssa && evidence.is_external);
+    let needs = Needs::of(case);
     match (evidence.blame, &evidence.defect) {
         (_, Some(Defect::Internal(_))) => reduced.on_route(reduced.symptom()),
+        (_, Some(Defect::Panic | Defect::Signal(_) | Defect::StackOverflow | Defect::Rejected(_)))
+            if !needs.is_empty() =>
+        {
+            reduced.of_wider(&needs)
+        }
         // A built-in oracle's rule, a panic's place and a refusal's reason each name the bug by themselves.
         _ if !is_by_values => reduced.symptom(),
         (_, Some(Defect::SequentialPhis)) => reduced.symptom(),
+        _ if !needs.is_empty() => reduced.of_wider(&needs),
         (Blame::Lowering, _) => reduced.of_lowering(),
         (Blame::Unknown, _) => reduced.of_unknown_stage(),
-        (Blame::Vm, _) => reduced.with_data(reduced.about("The VM runs right MIR wrongly")),
+        (Blame::Vm, _) => reduced.with_data(reduced.about(VM_IS_WRONG)),
         (Blame::Optimizer, _) if evidence.oracle == Oracle::Ssa => reduced.with_data(reduced.symptom()),
-        (Blame::Optimizer, _) => reduced.with_data(reduced.about("Optimising changes the output")),
+        (Blame::Optimizer, _) => reduced.with_data(reduced.about(OPTIMISER_IS_WRONG)),
     }
 }
 
 /// The signature of a program that was not reduced.
-pub(crate) fn of_unreduced(evidence: &Evidence) -> Signature {
-    Signature { route: evidence.routes.first().cloned(), ..Signature::by_symptom(evidence) }
+pub(crate) fn of_unreduced(case: &Case, evidence: &Evidence) -> Signature {
+    // Without this, it could have the id of a finding of the core subset.
+    let needs = Features::beyond_core(&case.program).map(|_| "constructs beyond the core subset".to_owned());
+    Signature {
+        needs: needs.into_iter().collect(),
+        route: evidence.routes.first().cloned(),
+        ..Signature::by_symptom(evidence)
+    }
 }
 
 /// The signature of a failure that comes and goes, which claims no cause.
@@ -132,6 +150,26 @@ impl Reduced<'_> {
             let Stmt::If(condition, ..) = program[site.stmt] else { return false };
             program.any_expr(condition, |expr| matches!(expr, Expr::Unary(UnOp::Not, _)))
         })
+    }
+
+    /// A wrong value may be printed or may stop the run, and the general mechanisms fit it by chance. So only the
+    /// constructs tell such failures apart.
+    fn of_wider(&self, needs: &Needs) -> Signature {
+        let is_a_wrong_value = matches!(self.evidence.defect, None | Some(Defect::TypeError(_)));
+        let has_a_loop = self.features.has(Feature::Loop);
+        let is_telling = |first: &Mechanism| first.is_of_any_route() || (*first == Mechanism::RunsTwice && !has_a_loop);
+        let signature = match (self.evidence.blame, self.evidence.mechanisms.first().filter(is_telling)) {
+            _ if !is_a_wrong_value => self.symptom(),
+            (Blame::Vm, _) => self.about(VM_IS_WRONG),
+            (Blame::Optimizer, _) => self.about(OPTIMISER_IS_WRONG),
+            (_, Some(mechanism)) => self.about(mechanism),
+            (_, None) => self.about("A value is wrong"),
+        };
+        let mut phrases = [needs.phrases(), self.among(&REWRITABLE)].concat();
+        if has_a_loop && !needs.is_in_a_loop() {
+            phrases.extend(self.among(&[Feature::Loop]));
+        }
+        Signature { needs: phrases, ..signature }
     }
 
     /// With no MIR to go by, a title says only what was seen and what the program could not lose.

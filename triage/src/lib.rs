@@ -12,6 +12,7 @@ mod graph;
 mod grouping;
 mod mechanism;
 mod memo;
+mod needs;
 mod reduction;
 mod repeats;
 mod same_bug;

@@ -3,6 +3,7 @@
 use hakofuzz_engines::{Halt, RouteKind};
 use hakofuzz_judge::{Depth, Failure, Subject, Visibility};
 use hakofuzz_lang::Case;
+use hakofuzz_lang::features::Features;
 use hakofuzz_oracles::Violation;
 use hakofuzz_oracles::blame::Blame;
 use hakofuzz_reduce::Reduction;
@@ -73,7 +74,7 @@ pub fn reduce(
     } else if depends_on_layout {
         grouping::of_layout(case, &evidence)
     } else if cut.is_some() {
-        grouping::of_unreduced(&evidence)
+        grouping::of_unreduced(&smallest, &evidence)
     } else {
         grouping::of_reduced(&smallest, &evidence, head.routes(&smallest)?.into_iter().next())
     };
@@ -125,6 +126,7 @@ fn search(subjects: &mut [Subject], case: &Case, like: &Failure, test: Option<Te
         test,
         route: None,
         is_focused: true,
+        follows_mechanisms: true,
         evidence,
         wrong,
         runs: 0,
@@ -167,6 +169,13 @@ fn rounds(reduction: &mut Reduction, predicate: &mut SameBug) -> Result<bool, Sp
     predicate.is_focused = false;
     if predicate.evidence.mechanisms != predicate.evidence.mechanisms.only_first() {
         reduction.shrink(predicate)?;
+    }
+    // A mechanism of the core subset may only imitate a wider bug, and must not hold its program back.
+    if Features::beyond_core(&reduction.best().program).is_some() && !predicate.evidence.mechanisms.is_empty() {
+        predicate.follows_mechanisms = false;
+        predicate.evidence.mechanisms = Mechanisms::default();
+        reduction.shrink(predicate)?;
+        predicate.follows_mechanisms = true;
     }
     // A second reduction would start from every mechanism that fits the result, so this one ends with them.
     loop {

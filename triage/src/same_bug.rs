@@ -52,6 +52,8 @@ pub(crate) struct SameBug<'a, 'e> {
     pub route: Option<Route>,
     /// Whether candidates are picked for the most specific mechanism alone, which rules out the most.
     pub is_focused: bool,
+    /// Whether a mechanism that comes to fit must fit from then on.
+    pub follows_mechanisms: bool,
     /// The evidence and the wrong run of the best program so far.
     pub evidence: Evidence,
     pub wrong: Option<Run<'static>>,
@@ -122,8 +124,8 @@ impl SameBug<'_, '_> {
             return Ok(false);
         }
         let known = self.evidence.mechanisms;
-        let evidence =
-            evidence.diagnosed(candidate, wrong.as_ref(), if known.is_empty() { Mechanisms::ALL } else { known });
+        let suspects = if known.is_empty() && self.follows_mechanisms { Mechanisms::ALL } else { known };
+        let evidence = evidence.diagnosed(candidate, wrong.as_ref(), suspects);
         let keeps_a_mechanism = known.is_empty() || !evidence.mechanisms.is_empty();
         if !keeps_a_mechanism || !self.stays_on_route(candidate)? {
             return Ok(false);

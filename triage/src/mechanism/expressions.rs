@@ -32,9 +32,13 @@ fn eager(experiment: &mut Experiment, site: Site, is_lazy: fn(Expr) -> bool) -> 
 
 pub(super) fn operands_reordered(experiment: &mut Experiment, site: Site) -> bool {
     let program = experiment.program;
+    // What `+=` assigns to must stay a field or an element.
+    let root = program[site.stmt].expr().map(|root| program[root]);
+    let target = if let Some(Expr::Update(_, target, _)) = root { Some(target) } else { None };
     shape::exprs_of(program, site.stmt).into_iter().any(|id| {
-        matches!(program[id], Expr::Binary(..) | Expr::Call(..) | Expr::Builtin(..))
-            && program.any_expr(id, |inner| matches!(inner, Expr::Call(..) | Expr::Assign(..)))
+        matches!(program[id], Expr::Binary(..) | Expr::Call(..) | Expr::Builtin(..) | Expr::Method(..) | Expr::New(..))
+            && Some(id) != target
+            && program.any_expr(id, |inner| matches!(inner, Expr::Call(..) | Expr::Method(..) | Expr::Assign(..)))
             && experiment.edited(|edited| rotate_operands(edited, id))
     })
 }

@@ -61,8 +61,9 @@ pub(super) fn runs_twice(experiment: &mut Experiment, site: Site) -> bool {
     if let Stmt::Local(..) = program[site.stmt] {
         return false;
     }
-    let mut calls =
-        shape::exprs_of(program, site.stmt).into_iter().filter(|&expr| matches!(program[expr], Expr::Call(..)));
+    let mut calls = shape::exprs_of(program, site.stmt)
+        .into_iter()
+        .filter(|&expr| matches!(program[expr], Expr::Call(..) | Expr::Method(..)));
     calls.any(|call| experiment.edited(|edited| run_first(edited, call, &[call], program[call])))
         || (site.in_loop.is_some()
             && experiment.edited(|edited| shape::splice(edited, site.block, site.index, 0, &[site.stmt])))
