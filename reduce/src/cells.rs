@@ -28,7 +28,7 @@ struct Access {
     stored: Option<ExprId>,
 }
 
-/// Each cell as a local; then arrays in place of all instances and maps.
+/// Each cell as a local.
 pub(crate) fn locals(program: &Program, execution: &Execution) -> Vec<Edit> {
     let sites = shape::sites(program);
     let mut cells = BTreeMap::<Cell, Vec<Access>>::new();
@@ -51,9 +51,6 @@ pub(crate) fn locals(program: &Program, execution: &Execution) -> Vec<Edit> {
             let first = given.map(|given| program[given]).unwrap_or_else(|| literal(program, &seen));
             into_local(program, &accesses, declaration, first);
         }));
-    }
-    if program.methods.keys().all(|method| !shape::has_receiver(program, method)) {
-        edits.push(Edit::new("use arrays for instances and maps", into_arrays));
     }
     edits
 }
@@ -115,7 +112,16 @@ fn into_local(program: &mut Program, accesses: &[Access], declaration: Option<Si
     }
 }
 
-/// For a bug that takes any reference: a store becomes `push`, and a read `length`.
+/// Arrays in place of all instances and maps, for a loop that takes any reference to stay on its route. Without a
+/// loop, the kind of reference is kept, since it tells bugs apart.
+pub(crate) fn arrays(program: &Program, _: &Execution) -> Vec<Edit> {
+    let has_a_loop =
+        program.methods.values().any(|method| program.any_stmt(method.body, |stmt| matches!(stmt, Stmt::Loop(..))));
+    let applies = has_a_loop && program.methods.keys().all(|method| !shape::has_receiver(program, method));
+    applies.then(|| Edit::new("use arrays for instances and maps", into_arrays)).into_iter().collect()
+}
+
+/// A store becomes `push`, and a read `length`.
 fn into_arrays(program: &mut Program) {
     for expr in program.exprs.keys() {
         program[expr] = match (program[expr], access(program, expr)) {

@@ -29,11 +29,11 @@ const WIDER: [Pass; 4] = [constructs::plainer, members::trimmings, inlining::met
 /// How many of [`PASSES`] come before those.
 const BEFORE_WIDER: usize = 2;
 
-/// One round of passes, each with whether it is only for wider programs.
+/// One round of passes, each with whether it is only for wider programs. Arrays are the last resort.
 pub(crate) fn round() -> impl Iterator<Item = (Pass, bool)> + Clone {
     let (early, late) = PASSES.split_at(BEFORE_WIDER);
     let tagged = |passes: &'static [Pass], is_wider| passes.iter().map(move |&pass| (pass, is_wider));
-    tagged(early, false).chain(tagged(&WIDER, true)).chain(tagged(late, false))
+    tagged(early, false).chain(tagged(&WIDER, true)).chain(tagged(late, false)).chain(tagged(&[cells::arrays], true))
 }
 
 const MAX_NEIGHBOURS: usize = 2_000;

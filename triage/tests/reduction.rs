@@ -1,7 +1,7 @@
 //! What the reduction of a failing program promises, and the mechanisms that steer it.
 
 use hakofuzz_core::Limits;
-use hakofuzz_engines::{BuiltIn, Run, Stop};
+use hakofuzz_engines::{BuiltIn, Ending, Run, Stop};
 use hakofuzz_generate::Generator;
 use hakofuzz_judge::Subject;
 use hakofuzz_lang::Case;
@@ -92,4 +92,23 @@ fn a_wrong_output_is_traced_to_its_mechanism() {
         let found = Mechanisms::ALL.that_give(&case, &Run { output: wrong.into(), ..case.expected().into() });
         assert_eq!(found.first(), Some(mechanism), "{body}");
     }
+}
+
+#[test]
+fn mechanisms_reach_into_the_wider_constructs() {
+    let program = case(
+        "box Counter { n = 0\n next() { me.n += 1\n return me.n } }
+        static box Main { main() {
+          local c = new Counter() local a = [0, 0, 0, 0]
+          a[c.next() - c.n] += match c.n { 1 | 2 if true => { local k = 3\n k }, _ => 0 }
+          try { print(false && c.next() > 0) } cleanup { print(c.n) }
+        } }",
+    );
+    assert_eq!(program.output, "false\n2\n");
+    let fitting = |output: &'static str| {
+        Mechanisms::ALL.that_give(&program, &Run { output: output.into(), ending: Ending::Finished })
+    };
+    assert_eq!(fitting("false\n3\n").first(), Some(Mechanism::EagerLogic));
+    assert_eq!(fitting("false\n").first(), Some(Mechanism::StatementsDropped));
+    assert!(fitting("true\n77\n").is_empty());
 }

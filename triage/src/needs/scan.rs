@@ -1,0 +1,157 @@
+//! Finds the wider constructs of a program.
+
+use std::collections::BTreeSet;
+
+use hakofuzz_core::{Builtin, Heap, Value};
+use hakofuzz_lang::features::{Feature, Features};
+use hakofuzz_lang::shape::{self, Site};
+use hakofuzz_lang::{Case, Evaluator, Expr, ExprId, Hooks, MethodId, MethodKind, Program, Stmt, VarId};
+use rustc_hash::FxHashMap;
+
+use super::construct::{Construct, Kind, Position};
+
+pub(super) fn constructs(case: &Case) -> BTreeSet<(Construct, Position)> {
+    let (program, features) = (&case.program, Features::of(&case.program));
+    let Some(first) = features.iter().find(|feature| !feature.is_core()) else { return BTreeSet::new() };
+    let mut values = Values::default();
+    Evaluator::default().run(program, &[], case.nearby_limits(), &mut values);
+    let (aliased, mut found) = (aliased(program, &values), BTreeSet::new());
+    for site in shape::sites(program) {
+        let position = match program[site.stmt] {
+            Stmt::Loop(..) => Position::LoopCondition,
+            _ if site.in_loop.is_some() => Position::LoopBody,
+            _ => Position::Elsewhere,
+        };
+        let of_exprs = shape::exprs_of(program, site.stmt).into_iter().flat_map(|expr| of_expr(program, &values, expr));
+        found.extend(of_exprs.chain(of_stmt(program, &aliased, site)).map(|construct| (construct, position)));
+    }
+    found.extend(annotations(program).map(|construct| (construct, Position::Elsewhere)));
+    let others = [Feature::Suffix, Feature::ValueBox, Feature::Outside, Feature::Unsupported];
+    let others = others.into_iter().filter(|&feature| features.has(feature)).chain(found.is_empty().then_some(first));
+    found.extend(others.map(|feature| (Construct::Other(feature.into()), Position::Elsewhere)));
+    found
+}
+
+/// What each expression first gave.
+#[derive(Default)]
+struct Values(FxHashMap<ExprId, Value>);
+
+impl Hooks for Values {
+    fn value(&mut self, expr: ExprId, value: Value, _: &Heap) -> Value {
+        self.0.entry(expr).or_insert(value);
+        value
+    }
+}
+
+impl Values {
+    fn kind(&self, expr: ExprId) -> Option<Kind> {
+        match self.0.get(&expr)? {
+            Value::Float(_) => Some(Kind::Float),
+            Value::Null => Some(Kind::Null),
+            Value::Array(_) | Value::Map(_) | Value::Object(_) => Some(Kind::Reference),
+            Value::Bool(_) | Value::Int(_) | Value::Str(_) => None,
+        }
+    }
+
+    fn is_instance(&self, expr: ExprId) -> bool {
+        matches!(self.0.get(&expr), Some(Value::Object(_)))
+    }
+}
+
+/// Each variable whose reference is copied to another.
+fn aliased(program: &Program, values: &Values) -> Vec<VarId> {
+    let mut sources = Vec::new();
+    program.walk_stmts(&mut |stmt| {
+        if let Stmt::Local(_, Some(value)) | Stmt::Assign(_, value) = program[stmt]
+            && let Expr::Var(source) = program[value]
+            && values.kind(value) == Some(Kind::Reference)
+        {
+            sources.push(source);
+        }
+    });
+    sources
+}
+
+fn annotations(program: &Program) -> impl Iterator<Item = Construct> {
+    let params = program.methods.values().flat_map(|method| &program[method.params]);
+    let on_params = params.filter(|&&param| program[param].annotation.is_some()).count();
+    let mut fields = program.boxes.values().flat_map(|decl| &program[decl.fields]);
+    let places = [
+        ("a field", fields.any(|field| field.annotation.is_some())),
+        ("a parameter", on_params > 0),
+        ("a local", program.vars.values().filter(|var| var.annotation.is_some()).count() > on_params),
+        ("a result", program.methods.values().any(|method| method.annotation.is_some())),
+    ];
+    places.into_iter().filter(|&(_, is_annotated)| is_annotated).map(|(place, _)| Construct::Annotation(place))
+}
+
+fn of_stmt(program: &Program, aliased: &[VarId], site: Site) -> Option<Construct> {
+    match program[site.stmt] {
+        Stmt::Try(body, ..) if program.any_stmt(body, Stmt::is_exit) => Some(Construct::ExitFromTry),
+        Stmt::Try(_, Some(_), _) => Some(Construct::Cleanup),
+        Stmt::Try(..) => Some(Construct::Try),
+        Stmt::Assign(var, _) if aliased.contains(&var) => Some(Construct::Alias),
+        _ => None,
+    }
+}
+
+fn of_expr(program: &Program, values: &Values, expr: ExprId) -> Vec<Construct> {
+    let present = |constructs: &[(bool, Construct)]| {
+        constructs.iter().filter(|(is_present, _)| *is_present).map(|(_, construct)| construct.clone()).collect()
+    };
+    match program[expr] {
+        Expr::Match(_, arms) => present(&[
+            (true, Construct::Match),
+            (program[arms].iter().any(|arm| arm.guard.is_some()), Construct::Guard),
+            (program[arms].iter().any(|arm| assigns(program, arm.body)), Construct::ArmAssignment),
+        ]),
+        Expr::Block(_) => vec![if assigns(program, expr) { Construct::BlockAssignment } else { Construct::Block }],
+        Expr::Check(_) => vec![Construct::Check],
+        Expr::New(class, _) => {
+            let has = |kind| program.methods.values().any(|method| method.owner == class && method.kind == kind);
+            present(&[
+                (true, Construct::Instance),
+                (has(MethodKind::Birth), Construct::Birth),
+                (has(MethodKind::Initialiser), Construct::Initialiser),
+            ])
+        }
+        Expr::Method(name, _) => vec![match &program[name] {
+            name if named(program, name).count() > 1 => Construct::SharedName,
+            name if hakofuzz_reduce::is_standard_method_name(name) => Construct::Method,
+            name if named(program, name).count() == 0 => Construct::Other("`is` or `as`"),
+            name => Construct::OwnMethod(name.to_owned()),
+        }],
+        Expr::Builtin(builtin, args) => {
+            let is_declared = named(program, builtin.name()).next().is_some();
+            match builtin {
+                _ if is_declared && values.is_instance(program[args][0]) => {
+                    vec![Construct::OwnMethod(builtin.name().to_owned())]
+                }
+                _ if is_declared => vec![Construct::Namesake],
+                Builtin::Get | Builtin::Index => values.kind(expr).map(Construct::Element).into_iter().collect(),
+                _ => present(&[(!Feature::of_builtin(builtin).is_core(), Construct::Builtin(builtin.name()))]),
+            }
+        }
+        Expr::Field(..) => vec![values.kind(expr).map_or(Construct::Field, Construct::FieldValue)],
+        Expr::SetField(_, _, value) => vec![values.kind(value).map_or(Construct::FieldWrite, Construct::FieldValue)],
+        Expr::Update(..) => vec![Construct::Update],
+        Expr::Map(_) => vec![Construct::MapLiteral],
+        Expr::NEW_MAP => vec![Construct::Map],
+        Expr::Literal(Value::Float(_)) => vec![Construct::Float],
+        _ => Vec::new(),
+    }
+}
+
+fn named<'a>(program: &'a Program, name: &'a str) -> impl Iterator<Item = MethodId> + 'a {
+    program
+        .methods
+        .keys()
+        .filter(move |&id| program[id].kind == MethodKind::Named && &program[program[id].name] == name)
+}
+
+/// Whether an expression assigns to a variable.
+fn assigns(program: &Program, expr: ExprId) -> bool {
+    let mut stmts = program.blocks_in(expr).into_iter().flat_map(|block| program.block(block));
+    program.any_expr(expr, |inner| matches!(inner, Expr::Assign(..)))
+        || stmts.any(|&stmt| !shape::written_in(program, stmt).is_empty())
+}
