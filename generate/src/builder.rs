@@ -4,13 +4,14 @@ use hakofuzz_core::{BinOp, Builtin, Type, Value};
 use hakofuzz_lang::{BlockId, Expr, ExprId, MethodId, Program, Stmt, StmtId, VarId};
 
 use crate::dice::Dice;
-use crate::swarm::Swarm;
+use crate::kind::{Kind, Member, Signature};
+use crate::swarm::{Swarm, Wider};
 
-/// A variable in scope. An array holds integers, and is never empty.
+/// A variable in scope.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Slot {
     pub var: VarId,
-    pub ty: Type,
+    pub kind: Kind,
     /// Counters and bounds are not, or their loops might not end.
     pub writable: bool,
     /// How many variables in scope hide it.
@@ -35,6 +36,8 @@ pub(crate) struct Context {
     pub pending: Option<Step>,
     /// The index in `slots` of the block's first variable.
     pub scope: usize,
+    /// How many wider constructs are open.
+    pub nesting: u8,
 }
 
 #[derive(Debug, Default)]
@@ -44,6 +47,14 @@ pub(crate) struct Tables {
     pub stmts: Vec<StmtId>,
     /// Methods that take one integer and return one.
     pub helpers: Vec<MethodId>,
+    /// The fields of all boxes.
+    pub members: Vec<Member>,
+    /// The methods that the wider grammar can call.
+    pub signatures: Vec<Signature>,
+    /// Variables that start as a literal or `new`, so that a compiler can see their type.
+    pub made_here: Vec<VarId>,
+    /// Variables of a seed that now stand for a holder of their value.
+    pub lifted: Vec<VarId>,
 }
 
 /// What a name is for. Routes have gone by names, so these are the ones that real programs use.
@@ -57,23 +68,32 @@ pub(crate) enum NameKind {
 pub(crate) struct Builder<'a, 'b> {
     pub dice: Dice<'a, 'b>,
     pub swarm: Swarm,
+    pub wider: Wider,
     pub program: &'a mut Program,
     pub tables: &'a mut Tables,
     pub method: MethodId,
+    /// The kind of its receiver, unless it is static.
+    pub me: Option<Kind>,
+    /// The kind that it returns.
+    pub result: Kind,
     pub at: Context,
     /// Statements that may still be written before only simple ones are.
     pub budget: i32,
     first_name: usize,
-    names_used: [usize; 7],
+    names_used: [usize; 10],
 }
 
 impl<'a, 'b> Builder<'a, 'b> {
-    pub fn new(mut dice: Dice<'a, 'b>, swarm: Swarm, program: &'a mut Program, tables: &'a mut Tables) -> Self {
+    pub fn new(mut dice: Dice<'a, 'b>, swarm: Swarm, wider: Wider, program: &'a mut Program, tables: &'a mut Tables) -> Self {
         tables.slots.clear();
         tables.stmts.clear();
         tables.helpers.clear();
+        tables.members.clear();
+        tables.signatures.clear();
+        tables.made_here.clear();
+        tables.lifted.clear();
         let (method, first_name) = (MethodId::from_u32(0), if dice.chance(50) { dice.below(12) } else { 0 });
-        Self { dice, swarm, program, tables, method, at: Context::default(), budget: 0, first_name, names_used: [0; 7] }
+        Self { dice, swarm, wider, program, tables, method, me: None, result: Kind::INT, at: Context::default(), budget: 0, first_name, names_used: [0; 10] }
     }
 
     #[inline]
@@ -145,7 +165,10 @@ impl<'a, 'b> Builder<'a, 'b> {
             NameKind::Of(Type::Str) => (3, &["s", "t", "ch", "out", "text", "src"]),
             NameKind::Of(Type::Bool) => (4, &["ok", "done", "found", "flag"]),
             NameKind::Of(Type::Array) => (5, &["arr", "items", "parts"]),
-            NameKind::Of(_) => (6, &["r", "last", "best"]),
+            NameKind::Of(Type::Null) => (6, &["r", "last", "best"]),
+            NameKind::Of(Type::Float) => (7, &["f", "rate", "scale"]),
+            NameKind::Of(Type::Map) => (8, &["map", "table", "opts"]),
+            NameKind::Of(Type::Object) => (9, &["obj", "node", "cur", "other"]),
         };
         let used = self.names_used[class];
         self.names_used[class] += 1;
@@ -157,8 +180,8 @@ impl<'a, 'b> Builder<'a, 'b> {
         self.program.add_var(self.method, name)
     }
 
-    pub fn bind(&mut self, var: VarId, ty: Type, writable: bool) {
-        self.tables.slots.push(Slot { var, ty, writable, hidden: 0, hides: None });
+    pub fn bind(&mut self, var: VarId, kind: Kind, writable: bool) {
+        self.tables.slots.push(Slot { var, kind, writable, hidden: 0, hides: None });
     }
 
     /// Writes `local name = value`.
@@ -166,8 +189,8 @@ impl<'a, 'b> Builder<'a, 'b> {
         let var = self.fresh(kind);
         self.push(Stmt::Local(var, Some(value)));
         match kind {
-            NameKind::Of(ty) => self.bind(var, ty, true),
-            NameKind::Counter | NameKind::Bound => self.bind(var, Type::Int, false),
+            NameKind::Of(ty) => self.bind(var, ty.into(), true),
+            NameKind::Counter | NameKind::Bound => self.bind(var, Kind::INT, false),
         }
         var
     }
@@ -183,10 +206,10 @@ impl<'a, 'b> Builder<'a, 'b> {
 
     #[inline]
     pub fn readable(&mut self, ty: Type) -> Option<VarId> {
-        self.pick_slot(|_, slot| slot.ty == ty).map(|index| self.tables.slots[index].var)
+        self.pick_slot(|_, slot| slot.kind.ty() == ty).map(|index| self.tables.slots[index].var)
     }
 
     pub fn writable(&mut self, ty: Type) -> Option<VarId> {
-        self.pick_slot(|_, slot| slot.ty == ty && slot.writable).map(|index| self.tables.slots[index].var)
+        self.pick_slot(|_, slot| slot.kind.ty() == ty && slot.writable).map(|index| self.tables.slots[index].var)
     }
 }

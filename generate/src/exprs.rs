@@ -40,6 +40,9 @@ impl<'a, 'b> Builder<'a, 'b> {
 
     pub fn integer(&mut self, depth: u8) -> ExprId {
         let on = self.swarm;
+        if let Some(wider) = self.offer_expr(Type::Int, depth) {
+            return wider;
+        }
         if depth == 0 {
             return self.atom();
         }
@@ -140,6 +143,9 @@ impl<'a, 'b> Builder<'a, 'b> {
     }
 
     pub fn string(&mut self, depth: u8) -> ExprId {
+        if let Some(wider) = self.offer_expr(Type::Str, depth) {
+            return wider;
+        }
         let form =
             if depth == 0 { 0 } else { self.dice.weighted([(3, 0), (3, 1), (4, 2), (when(self.swarm.choices, 1), 3)]) };
         match form {
@@ -200,6 +206,9 @@ impl<'a, 'b> Builder<'a, 'b> {
     /// A condition with at most `depth` levels of `&&`, `||` and `!`.
     pub fn condition(&mut self, depth: u8) -> ExprId {
         let on = self.swarm;
+        if let Some(wider) = self.offer_condition() {
+            return wider;
+        }
         let make = self.dice.weighted::<Make<'a, 'b>, 7>([
             (20, |_, _| None),
             (when(on.logic && depth > 0, 12), |b, depth| Some(b.logic(depth))),

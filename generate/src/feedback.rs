@@ -5,8 +5,8 @@
 //! It starts afresh in each block, so that a run does not depend on how its blocks are shared out.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use strum::VariantArray;
 
+use crate::generator::Language;
 use crate::{Generator, Origin, Seed};
 use hakofuzz_lang::Case;
 use hakofuzz_lang::features::{Feature, Features};
@@ -38,52 +38,75 @@ impl Score {
     }
 }
 
+/// Programs that are scored apart, since a compiler may take a construct in one of them and not in another.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+enum Group {
+    Core,
+    WiderWithLoop,
+    WiderWithoutLoop,
+}
+
+impl Group {
+    fn of(features: Features) -> Self {
+        if features.iter().all(Feature::is_core) {
+            Self::Core
+        } else if features.has(Feature::Loop) {
+            Self::WiderWithLoop
+        } else {
+            Self::WiderWithoutLoop
+        }
+    }
+}
+
+/// Something that a program is made of.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+enum Ingredient {
+    Feature(Feature),
+    Origin(Origin),
+}
+
+/// What a program is scored by.
+fn ingredients(case: &Case, origin: Origin) -> impl Iterator<Item = (Group, Ingredient)> + use<> {
+    let features = Features::of(&case.program);
+    let (group, all) = (Group::of(features), features.iter().map(Ingredient::Feature));
+    all.chain([Ingredient::Origin(origin)]).map(move |ingredient| (group, ingredient))
+}
+
 const DRAWS: u64 = 8;
 /// A size in nodes. A larger program costs more to compile and reduce, and is more often refused or stopped by a
 /// common bug, so it is drawn again more often.
 const USUAL_COST: u64 = 85;
+/// The same for a program that may go beyond the core subset, and so has more to declare and to print.
+const USUAL_WIDER_COST: u64 = 170;
 const MAX_FOUND: usize = 12;
 
 /// What one block has learnt.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Feedback {
     overall: Score,
-    features: [Score; Feature::VARIANTS.len()],
-    origins: FxHashMap<Origin, Score>,
+    scores: FxHashMap<(Group, Ingredient), Score>,
     shapes: FxHashSet<u64>,
     found: Vec<Seed>,
     /// How many seeds have been found. The newest replaces the oldest.
     finds: usize,
 }
 
-impl Default for Feedback {
-    fn default() -> Self {
-        Self {
-            overall: Score::default(),
-            features: [Score::default(); Feature::VARIANTS.len()],
-            origins: FxHashMap::default(),
-            shapes: FxHashSet::default(),
-            found: Vec::new(),
-            finds: 0,
-        }
-    }
-}
-
 impl Feedback {
     /// Makes program number `index`, from the grammar, the idioms, the user's `corpus` and the seeds found so far.
     pub fn draw(&self, generator: &mut Generator, seed: u64, index: u64, corpus: &[Seed], case: &mut Case) -> Origin {
         let given: Vec<_> = corpus.iter().chain(&self.found).collect();
+        let usual = if generator.language_of(index) == Language::Core { USUAL_COST } else { USUAL_WIDER_COST };
         let mut origin = Origin::Grammar;
         for variant in 0..DRAWS {
             origin = generator.seeded(seed, index, variant, &given, case);
-            let features = Features::of(&case.program).iter().map(|feature| self.features[feature as usize]);
-            let worst = features.chain(self.origins.get(&origin).copied()).map(Score::worth).min().unwrap_or(1000);
+            let scores = ingredients(case, origin).map(|key| self.scores.get(&key).copied().unwrap_or_default());
+            let worst = scores.map(Score::worth).min().unwrap_or(1000);
             let relative = 1000 * worst / self.overall.worth().max(1);
             let roll = xxhash_rust::xxh3::xxh3_64_with_seed(&(index * DRAWS + variant).to_le_bytes(), seed) % 1000;
             let cost = (case.program.exprs.len() + case.program.stmts.len() + 10 * case.program.methods.len()) as u64;
-            let for_size = (1000 * USUAL_COST / cost.max(USUAL_COST)).pow(4) / 1_000_000_000;
+            let for_size = (1000 * usual / cost.max(usual)).pow(4) / 1_000_000_000;
             // Some routes take nothing smaller than their idiom.
-            let for_size = if matches!(origin, Origin::Idiom(_)) { for_size.max(300) } else { for_size };
+            let for_size = if matches!(origin, Origin::Idiom(_) | Origin::WiderIdiom(_)) { for_size.max(300) } else { for_size };
             if roll < (relative.pow(4) / 1_000_000_000 + 50).min(1000) * for_size / 1000 {
                 break;
             }
@@ -96,8 +119,7 @@ impl Feedback {
         let wasted = u32::from(matches!(gain, Yield::KnownFinding | Yield::Refused));
         let count = |score: &mut Score| *score = Score { tried: score.tried + 1, wasted: score.wasted + wasted };
         count(&mut self.overall);
-        count(self.origins.entry(origin).or_default());
-        Features::of(&case.program).iter().for_each(|feature| count(&mut self.features[feature as usize]));
+        ingredients(case, origin).for_each(|key| count(self.scores.entry(key).or_default()));
 
         let is_new = match gain {
             Yield::Agreed(Some(shape)) => self.shapes.insert(shape),
@@ -106,7 +128,8 @@ impl Feedback {
         if let Some(seed) = is_new.then(|| Seed::new(case.program.clone())).flatten() {
             let place = self.finds % MAX_FOUND;
             self.finds += 1;
-            self.origins.remove(&Origin::Given(corpus + place));
+            let replaced = Ingredient::Origin(Origin::Given(corpus + place));
+            self.scores.retain(|&(_, ingredient), _| ingredient != replaced);
             self.found.splice(place..(place + 1).min(self.found.len()), [seed]);
         }
     }

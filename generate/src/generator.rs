@@ -7,80 +7,160 @@ use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 
 use crate::builder::{Builder, Tables};
 use crate::dice::Dice;
-use crate::seeds::{IDIOMS, LIMITS};
-use crate::swarm::Swarm;
+use crate::seeds::{IDIOMS, LIMITS, WIDER_IDIOMS};
+use crate::swarm::{Swarm, Wider};
+use crate::wider::needs_no_line_breaks;
 use crate::{Origin, Profile, Seed};
 
 /// Makes programs, reusing its tables from one to the next.
 #[derive(Debug, Default)]
 pub struct Generator {
     profile: Profile,
+    /// The most that its programs use.
+    language: Language,
     tables: Tables,
     evaluator: Evaluator,
 }
 
-/// More than nearly any program uses.
-const BYTES_PER_PROGRAM: usize = 1024;
-/// Attempts before the bytes are given up on. About one program in a hundred needs a second.
+/// How much of the language a program may use.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Language {
+    #[default]
+    Core,
+    Wider,
+}
+
+/// More than nearly any program of the core subset uses.
+const CORE_BYTES: usize = 1024;
+/// The same for a wider one.
+const WIDER_BYTES: usize = 4096;
+/// Attempts before the bytes are given up on. Few programs need a second.
 const ATTEMPTS: usize = 6;
 
 impl Generator {
     /// A generator for one profile.
     pub fn new(profile: Profile) -> Self {
+        let language = if profile == Profile::Broad { Language::Core } else { Language::Wider };
+        Self { profile, language, ..Self::default() }
+    }
+
+    /// A generator for one profile that keeps to the core subset. Its programs are those of release 0.1.0.
+    pub fn core_only(profile: Profile) -> Self {
         Self { profile, ..Self::default() }
+    }
+
+    /// The language of program number `index`, in all of its variants.
+    pub(crate) fn language_of(&self, index: u64) -> Language {
+        if index.is_multiple_of(2) { Language::Core } else { self.language }
     }
 
     /// Makes program number `index` of a seed, in `case`. Each `variant` is an independent draw.
     pub fn seeded(&mut self, seed: u64, index: u64, variant: u64, given: &[&Seed], case: &mut Case) -> Origin {
         let key = [seed, index, variant].map(u64::to_le_bytes);
-        let mut bytes = [0; BYTES_PER_PROGRAM];
-        Xoshiro256PlusPlus::seed_from_u64(xxhash_rust::xxh3::xxh3_64(key.as_flattened())).fill_bytes(&mut bytes);
-        self.generate(&mut Unstructured::new(&bytes), given, case)
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(xxhash_rust::xxh3::xxh3_64(key.as_flattened()));
+        let language = self.language_of(index);
+        let bytes: &mut [u8] = match language {
+            Language::Core => &mut [0; CORE_BYTES],
+            Language::Wider => &mut [0; WIDER_BYTES],
+        };
+        random.fill_bytes(bytes);
+        self.generate_in(language, &mut Unstructured::new(bytes), given, case)
     }
 
     /// Makes a program from any bytes, in `case`. Some programs are mutants of the `given` seeds.
     pub fn generate(&mut self, bytes: &mut Unstructured, given: &[&Seed], case: &mut Case) -> Origin {
+        let is_wider = self.language == Language::Wider && Dice(bytes).chance(50);
+        self.generate_in(if is_wider { Language::Wider } else { Language::Core }, bytes, given, case)
+    }
+
+    fn generate_in(&mut self, language: Language, bytes: &mut Unstructured, given: &[&Seed], case: &mut Case) -> Origin {
         case.written = None;
-        let mut dice = Dice(bytes);
-        let idioms = if self.profile == Profile::Broad { 3 } else { 45 };
-        let origin = if dice.chance(given.len().min(40) as u8 + if given.is_empty() { 0 } else { 10 }) {
-            Origin::Given(dice.below(given.len()))
-        } else if dice.chance(idioms) {
-            Origin::Idiom(dice.below(IDIOMS.len()))
-        } else {
-            Origin::Grammar
-        };
-        if (0..ATTEMPTS).any(|_| self.attempt(bytes, origin, given, case)) {
+        let fits = |&index: &usize| language == Language::Wider || given[index].is_core();
+        let usable: Vec<_> = (0..given.len()).filter(fits).collect();
+        let origin = self.origin(language, &mut Dice(bytes), &usable);
+        let draw = Draw { language, origin, given, usable: &usable };
+        if (0..ATTEMPTS).any(|_| self.attempt(bytes, draw, case)) {
             return origin;
         }
-        assert!(
-            self.attempt(&mut Unstructured::new(&[]), Origin::Grammar, given, case),
-            "the simplest program is sound"
-        );
+        let simplest = Draw { language: Language::Core, origin: Origin::Grammar, ..draw };
+        assert!(self.attempt(&mut Unstructured::new(&[]), simplest, case), "the simplest program is sound");
         Origin::Grammar
     }
 
-    fn attempt(&mut self, bytes: &mut Unstructured, origin: Origin, given: &[&Seed], case: &mut Case) -> bool {
-        let mut dice = Dice(bytes);
-        let swarm = Swarm::roll(&mut dice, self.profile);
-        let in_main = !dice.chance(if self.profile == Profile::Broad { 10 } else { 94 });
-        let seed = match origin {
-            Origin::Grammar => None,
-            Origin::Idiom(index) => Some(&IDIOMS[index]),
-            Origin::Given(index) => Some(given[index]),
+    fn origin(&self, language: Language, dice: &mut Dice, usable: &[usize]) -> Origin {
+        let idioms = match (self.profile, language) {
+            (Profile::Broad, _) => 3,
+            (Profile::Hakorune, Language::Core) => 45,
+            (Profile::Hakorune, Language::Wider) => 14,
         };
+        if dice.chance(usable.len().min(40) as u8 + if usable.is_empty() { 0 } else { 10 }) {
+            Origin::Given(usable[dice.below(usable.len())])
+        } else if dice.chance(idioms) {
+            Origin::Idiom(dice.below(IDIOMS.len()))
+        } else if language == Language::Wider && dice.chance(22) {
+            Origin::WiderIdiom(dice.below(WIDER_IDIOMS.len()))
+        } else {
+            Origin::Grammar
+        }
+    }
+
+    fn attempt(&mut self, bytes: &mut Unstructured, draw: Draw, case: &mut Case) -> bool {
+        let mut dice = Dice(bytes);
+        let (mut swarm, mut wider) = (Swarm::roll(&mut dice, self.profile), Wider::default());
+        if draw.language == Language::Wider {
+            // The wider grammar has arrays of its own.
+            (swarm.arrays, wider) = (false, Wider::roll(&mut dice));
+        }
+        let in_main = !dice.chance(if self.profile == Profile::Broad { 10 } else { 94 });
+        let seed = draw.seed();
         if let Some(seed) = seed {
-            let donor =
-                dice.pick_any(given).filter(|_| dice.chance(50)).unwrap_or_else(|| &IDIOMS[dice.below(IDIOMS.len())]);
+            let donor = draw.donor(&mut dice);
             case.program.clone_from(&seed.program);
-            Builder::new(dice, swarm, &mut case.program, &mut self.tables).mutate(seed, donor, in_main);
-            let Ok(program) = parse(&case.program.to_string()) else { return false };
-            case.program = program;
+            Builder::new(dice, swarm, wider, &mut case.program, &mut self.tables).mutate(seed, donor, in_main);
         } else {
             case.program.clear();
-            Builder::new(dice, swarm, &mut case.program, &mut self.tables).whole_program(self.profile, in_main);
+            let mut builder = Builder::new(dice, swarm, wider, &mut case.program, &mut self.tables);
+            if wider.on { builder.wider_program(in_main) } else { builder.whole_program(self.profile, in_main) }
+        }
+        // Mutation and the wider grammar use one node in several places, and may hide a name.
+        if seed.is_some() || wider.on {
+            let Ok(program) = parse(&case.program.to_string()) else { return false };
+            case.program = program;
+        }
+        if wider.on && (case.program.unsupported().next().is_some() || !needs_no_line_breaks(&case.program)) {
+            return false;
         }
         case.evaluate(&mut self.evaluator, LIMITS);
-        case.is_sound() && !case.output.is_empty()
+        case.is_sound() && (case.usage.returned || !wider.on) && !case.output.is_empty()
+    }
+}
+
+/// What all attempts at one program have in common.
+#[derive(Clone, Copy)]
+struct Draw<'a> {
+    language: Language,
+    origin: Origin,
+    given: &'a [&'a Seed],
+    /// The positions of the given seeds that are within the language.
+    usable: &'a [usize],
+}
+
+impl<'a> Draw<'a> {
+    fn seed(self) -> Option<&'a Seed> {
+        match self.origin {
+            Origin::Grammar => None,
+            Origin::Idiom(index) => Some(&IDIOMS[index]),
+            Origin::WiderIdiom(index) => Some(&WIDER_IDIOMS[index]),
+            Origin::Given(index) => Some(self.given[index]),
+        }
+    }
+
+    /// A seed to splice from.
+    fn donor(self, dice: &mut Dice) -> &'a Seed {
+        if let Some(index) = dice.pick_any(self.usable).filter(|_| dice.chance(50)) {
+            return self.given[index];
+        }
+        let idioms = if self.language == Language::Wider && dice.chance(70) { &WIDER_IDIOMS } else { &IDIOMS };
+        &idioms[dice.below(idioms.len())]
     }
 }

@@ -1,13 +1,14 @@
 //! Splicing: copies a statement from one program into another.
 
-use hakofuzz_core::{List, Value};
-use hakofuzz_lang::{BlockId, Expr, ExprId, Stmt, StmtId, VarId};
+use hakofuzz_core::{List, Text, Value};
+use hakofuzz_lang::{Arm, BlockId, Expr, ExprId, Stmt, StmtId, VarId};
 
 use crate::Seed;
 use crate::builder::Builder;
 
 /// A copy of the donor's statement. Its own locals are declared anew, and each other variable becomes one of the
-/// same type that is in scope. None if there is no such variable, or if the statement calls a method.
+/// same type that is in scope. None if there is no such variable, or if the statement calls a static method or
+/// makes an instance. A field becomes one of ours.
 pub(crate) fn graft(builder: &mut Builder, donor: &Seed, stmt: StmtId) -> Option<StmtId> {
     Graft { builder, donor, vars: Vec::new() }.stmt(stmt)
 }
@@ -63,6 +64,22 @@ impl Graft<'_, '_, '_> {
         Some(self.builder.program.stmts.push(copy))
     }
 
+    fn text(&mut self, text: Text) -> Text {
+        self.builder.program.texts.add(&self.donor.program[text])
+    }
+
+    /// Our first field of the type that the donor's field has.
+    fn field(&self, name: Text) -> Option<Text> {
+        let program = &self.donor.program;
+        let theirs = self.donor.survey.members.iter().find(|member| program[member.name] == program[name])?;
+        self.builder.tables.members.iter().find(|ours| ours.kind.ty() == theirs.kind.ty()).map(|ours| ours.name)
+    }
+
+    fn arm(&mut self, arm: Arm) -> Option<Arm> {
+        let (patterns, guard) = (self.list(arm.patterns)?, self.optional(arm.guard, Self::expr)?);
+        Some(Arm { patterns, guard, body: self.expr(arm.body)? })
+    }
+
     fn list(&mut self, list: List<ExprId>) -> Option<List<ExprId>> {
         let exprs: Option<Vec<_>> = self.donor.program[list].iter().map(|&expr| self.expr(expr)).collect();
         Some(self.builder.program.expr_lists.add(exprs?))
@@ -70,10 +87,9 @@ impl Graft<'_, '_, '_> {
 
     fn expr(&mut self, expr: ExprId) -> Option<ExprId> {
         let copy = match self.donor.program[expr] {
-            Expr::Literal(Value::Str(text)) => {
-                Expr::Literal(Value::Str(self.builder.program.texts.add(&self.donor.program[text])))
-            }
-            same @ (Expr::Literal(_) | Expr::NEW_ARRAY) => same,
+            Expr::Literal(Value::Str(text)) => Expr::Literal(Value::Str(self.text(text))),
+            same @ (Expr::Literal(_) | Expr::Suffixed(..)) => same,
+            Expr::NewCore(class, arg) => Expr::NewCore(class, self.optional(arg, Self::expr)?),
             Expr::Var(var) => Expr::Var(self.var(var)?),
             Expr::Unary(op, a) => Expr::Unary(op, self.expr(a)?),
             Expr::Binary(op, a, b) => Expr::Binary(op, self.expr(a)?, self.expr(b)?),
@@ -82,7 +98,25 @@ impl Graft<'_, '_, '_> {
             Expr::Assign(var, value) => Expr::Assign(self.var(var)?, self.expr(value)?),
             Expr::Builtin(builtin, args) => Expr::Builtin(builtin, self.list(args)?),
             Expr::Array(items) => Expr::Array(self.list(items)?),
-            _ => return None,
+            Expr::Map(entries) => Expr::Map(self.list(entries)?),
+            Expr::Check(items) => Expr::Check(self.list(items)?),
+            Expr::Me => self.builder.me.map(|_| Expr::Me)?,
+            Expr::Field(holder, name) => Expr::Field(self.expr(holder)?, self.field(name)?),
+            Expr::SetField(holder, name, value) => {
+                Expr::SetField(self.expr(holder)?, self.field(name)?, self.expr(value)?)
+            }
+            Expr::Update(op, target, value) => Expr::Update(op, self.expr(target)?, self.expr(value)?),
+            Expr::Method(name, args) => Expr::Method(self.text(name), self.list(args)?),
+            Expr::Match(scrutinee, arms) => {
+                let arms: Option<Vec<_>> = self.donor.program[arms].iter().map(|&arm| self.arm(arm)).collect();
+                Expr::Match(self.expr(scrutinee)?, self.builder.program.arms.add(arms?))
+            }
+            Expr::Block(block) => {
+                let block = self.donor.program[block];
+                let (body, value) = (self.block(block.body)?, self.optional(block.value, Self::expr)?);
+                self.builder.program.add_block_expr(body, value)
+            }
+            Expr::Call(..) | Expr::New(..) | Expr::Outside(..) => return None,
         };
         Some(self.builder.add(copy))
     }

@@ -11,6 +11,7 @@ mod exprs;
 mod feedback;
 mod generator;
 mod graft;
+mod kind;
 mod loops;
 mod methods;
 mod mutate;
@@ -19,7 +20,9 @@ mod profile;
 mod rephrase;
 mod seeds;
 mod stmts;
+mod survey;
 mod swarm;
+mod wider;
 
 pub use feedback::{Feedback, Yield};
 pub use generator::Generator;

@@ -106,7 +106,7 @@ impl Builder<'_, '_> {
                 let text = self.read(text);
                 Expr::Builtin(Builtin::Length, self.program.expr_lists.add([text]))
             }
-            None => Expr::Literal(Value::Int(last)),
+            None => self.offer_bound().unwrap_or(Expr::Literal(Value::Int(last))),
         };
         if self.dice.chance(30) {
             bound = Expr::Var(self.constant(bound));

@@ -6,6 +6,7 @@ use hakofuzz_lang::{BoxForm, BoxId, CallForm, Expr, IfForm, MethodId, Program, S
 use crate::Profile;
 use crate::builder::{Builder, NameKind};
 use crate::exprs::TEXTS;
+use crate::kind::Kind;
 
 /// Makes `Main.main` hand over to a method, as [`hakofuzz_lang::Invocation::packaged_in`] describes.
 pub(crate) fn add_delegating_main(program: &mut Program, work: MethodId) {
@@ -42,7 +43,7 @@ impl Builder<'_, '_> {
         let param = self.fresh(NameKind::Of(Type::Int));
         self.program[self.method].params = self.program.var_lists.add([param]);
         self.program[self.method].body = self.block(|b| {
-            b.bind(param, Type::Int, true);
+            b.bind(param, Kind::INT, true);
             fill(b);
         });
         self.tables.helpers.push(std::mem::replace(&mut self.method, caller));
@@ -91,7 +92,7 @@ impl Builder<'_, '_> {
         if on.nulls {
             let var = self.fresh(NameKind::Of(Type::Null));
             self.push(Stmt::Local(var, None));
-            self.bind(var, Type::Null, true);
+            self.bind(var, Type::Null.into(), true);
         }
         let state = self.tables.slots.len();
         if on.padding {

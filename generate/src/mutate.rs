@@ -2,12 +2,13 @@
 //!
 //! A mutant need not be valid. It is printed, parsed and run before use, and dropped if any of that fails.
 
-use hakofuzz_core::{BinOp, Builtin, Type, Value};
-use hakofuzz_lang::{BoxForm, CallForm, Expr, ExprId, IfForm, Invocation, Logic, Stmt, StmtId};
+use hakofuzz_core::{BinOp, Type, Value};
+use hakofuzz_lang::{BoxForm, CallForm, Expr, ExprId, IfForm, Invocation, Logic, MethodId, MethodKind, Stmt, StmtId};
 
 use crate::Seed;
 use crate::builder::{Builder, Context, NameKind};
 use crate::exprs::{LETTERS, TEXTS, when};
+use crate::kind::Kind;
 use crate::methods::add_delegating_main;
 use hakofuzz_lang::shape::{self, Site};
 
@@ -16,18 +17,28 @@ type Mutation<'a, 'b> = fn(&mut Builder<'a, 'b>, Site) -> Option<()>;
 impl<'a, 'b> Builder<'a, 'b> {
     /// Changes the program, which is a copy of `seed`, and may splice in a statement of `donor`.
     pub fn mutate(&mut self, seed: &Seed, donor: &Seed, in_main: bool) -> Option<()> {
+        if self.wider.on {
+            self.tables.members.clone_from(&seed.survey.members);
+            self.tables.signatures.clone_from(&seed.survey.signatures);
+        }
         if self.swarm.calls {
             let owner = self.program.add_box("Aux", BoxForm::Static);
             self.helper(owner, "show", Self::noisy);
         }
-        for _ in 0..self.dice.weighted([(10, 1), (6, 2), (3, 3), (1, 5)]) {
+        for round in 0..self.dice.weighted([(10, 1), (6, 2), (3, 3), (1, 5)]) {
             let mut sites = shape::sites(self.program);
-            sites.retain(|site| seed.program.methods.is_valid(site.method));
+            sites.retain(|site| {
+                seed.program.methods.is_valid(site.method) && self.program[site.method].kind != MethodKind::Initialiser
+            });
             let near_loops = |site: &Site| site.in_loop.is_some() || matches!(self.program[site.stmt], Stmt::Loop(..));
             let near: Vec<_> = sites.iter().copied().filter(near_loops).collect();
-            let site = if self.dice.chance(20) { None } else { self.dice.pick_any(&near) }
+            let site = if self.dice.chance(if seed.is_core() { 20 } else { 50 }) { None } else { self.dice.pick_any(&near) }
                 .or_else(|| self.dice.pick_any(&sites))?;
             self.stand_at(seed, &sites, site);
+            if self.wider.on && ((round == 0 && seed.is_core()) || self.dice.chance(50)) {
+                self.wider_mutation(seed, site);
+                continue;
+            }
             if self.dice.chance(6) {
                 self.splice_from(donor, site);
                 continue;
@@ -65,16 +76,19 @@ impl<'a, 'b> Builder<'a, 'b> {
             loops.clone().flat_map(|stmt| shape::exprs_of(self.program, stmt)).map(|expr| self.program[expr]).collect();
         self.tables.slots.clear();
         for var in shape::in_scope(self.program, sites, &site) {
-            if let Some(ty) = seed.type_of(var) {
+            let kind = if self.wider.on { seed.kind_of(var) } else { seed.type_of(var).map(Kind::from) };
+            if let Some(kind) = kind.filter(|_| !self.tables.lifted.contains(&var)) {
                 let writable = !steering.contains(&Expr::Var(var)) || self.dice.chance(15);
-                self.bind(var, ty, writable);
+                let is_fixed = self.wider.on && kind.is_reference() && !self.wider.rebinding;
+                self.bind(var, kind, writable && !is_fixed);
             }
         }
-        let has = |ty| self.tables.slots.iter().any(|slot| slot.ty == ty);
+        let has = |ty| self.tables.slots.iter().any(|slot| slot.kind.ty() == ty);
         (self.swarm.strings, self.swarm.arrays) =
             (has(Type::Str) && self.swarm.strings, has(Type::Array) && self.swarm.arrays);
-        self.at = Context { depth: 2, loops: loops.count() as u8, pending: None, scope: self.tables.slots.len() };
+        self.at = Context { depth: 2, loops: loops.count() as u8, pending: None, scope: self.tables.slots.len(), nesting: 0 };
         (self.method, self.budget) = (site.method, 2);
+        self.me = self.receiver_of(site.method).filter(|_| self.wider.on);
     }
 
     /// The statements that `write` makes.
@@ -83,7 +97,7 @@ impl<'a, 'b> Builder<'a, 'b> {
         self.tables.stmts.drain(..).collect()
     }
 
-    fn put_near(&mut self, site: Site, stmts: &[StmtId]) -> Option<()> {
+    pub(crate) fn put_near(&mut self, site: Site, stmts: &[StmtId]) -> Option<()> {
         let after = !self.program[site.stmt].is_exit() && self.dice.chance(50);
         shape::splice(self.program, site.block, site.index + usize::from(after), 0, stmts);
         Some(())
@@ -113,7 +127,7 @@ impl<'a, 'b> Builder<'a, 'b> {
             let id = self
                 .dice
                 .pick_any(&exprs)
-                .filter(|&id| !matches!(self.program[id], Expr::Builtin(Builtin::SetIndex, _)))?;
+                .filter(|&id| !self.program[id].is_store())?;
             let inner = self.add(self.program[id]);
             self.program[id] = Expr::Call(show, self.program.expr_lists.add([inner]), CallForm::Qualified);
         }
@@ -143,11 +157,16 @@ impl<'a, 'b> Builder<'a, 'b> {
         let [declare, update, print] = [Stmt::Local(var, Some(zero)), Stmt::Assign(var, value), Stmt::Print(shown)]
             .map(|stmt| self.program.stmts.push(stmt));
         self.put_near(site, &[update]);
-        let body = self.program[site.method].body;
-        let end = self.program.block(body).iter().take_while(|&&stmt| !self.program[stmt].is_exit()).count();
-        shape::splice(self.program, body, end, 0, &[print]);
-        shape::splice(self.program, body, 0, 0, &[declare]);
+        self.frame_method(site.method, &[declare], &[print]);
         Some(())
+    }
+
+    /// Puts statements at the start of a method, and others before its last exit.
+    pub(crate) fn frame_method(&mut self, method: MethodId, first: &[StmtId], last: &[StmtId]) {
+        let body = self.program[method].body;
+        let end = self.program.block(body).iter().take_while(|&&stmt| !self.program[stmt].is_exit()).count();
+        shape::splice(self.program, body, end, 0, last);
+        shape::splice(self.program, body, 0, 0, first);
     }
 
     fn reorder(&mut self, site: Site) -> Option<()> {
@@ -171,9 +190,9 @@ impl<'a, 'b> Builder<'a, 'b> {
             Expr::Literal(Value::Str(text)) => self.text(if text.len() > 1 { TEXTS } else { LETTERS }),
             Expr::Literal(Value::Bool(value)) => self.add(Expr::Literal(Value::Bool(!value))),
             Expr::Var(var) => {
-                let ty = self.tables.slots.iter().find(|slot| slot.var == var)?.ty;
+                let kind = self.tables.slots.iter().find(|slot| slot.var == var)?.kind;
                 let depth = u8::from(self.dice.chance(30));
-                self.expr(ty, depth)
+                self.value(kind, depth)
             }
             Expr::Binary(op, a, b) if self.dice.chance(20) => self.add(Expr::Binary(op, b, a)),
             Expr::Binary(op, a, b) => {
@@ -204,11 +223,11 @@ impl<'a, 'b> Builder<'a, 'b> {
     fn regenerate(&mut self, site: Site) -> Option<()> {
         self.program[site.stmt] = match self.program[site.stmt] {
             Stmt::Assign(var, value) => {
-                let ty = self.tables.slots.iter().find(|slot| slot.var == var)?.ty;
+                let kind = self.tables.slots.iter().find(|slot| slot.var == var)?.kind;
                 if self.dice.chance(30) {
-                    Stmt::Assign(self.writable(ty)?, value)
+                    Stmt::Assign(self.writable(kind.ty())?, value)
                 } else {
-                    Stmt::Assign(var, self.expr(ty, 2))
+                    Stmt::Assign(var, self.value(kind, 2))
                 }
             }
             Stmt::If(condition, then, None, _) if self.dice.chance(60) => {

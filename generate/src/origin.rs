@@ -7,6 +7,8 @@ pub enum Origin {
     Grammar,
     /// The built-in idiom with this number.
     Idiom(usize),
+    /// The built-in idiom with this number among those beyond the core subset.
+    WiderIdiom(usize),
     /// The seed with this number among those that the caller gave.
     Given(usize),
 }

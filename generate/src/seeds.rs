@@ -2,11 +2,13 @@
 
 use std::sync::LazyLock;
 
-use hakofuzz_core::{Limits, Type, Value};
-use hakofuzz_lang::{BlockId, Evaluator, Flow, Hooks, Program, Stmt, StmtId, VarId};
+use hakofuzz_core::{Limits, Type};
+use hakofuzz_lang::features::Features;
+use hakofuzz_lang::{Case, ExprId, Program, VarId};
 use include_dir::{Dir, include_dir};
 
-use hakofuzz_lang::Case;
+use crate::kind::Kind;
+use crate::survey::Survey;
 
 /// What a generated program may take in the reference evaluator.
 pub(crate) const LIMITS: Limits = Limits { fuel: 2_000, memory: 1 << 16 };
@@ -14,20 +16,26 @@ pub(crate) const LIMITS: Limits = Limits { fuel: 2_000, memory: 1 << 16 };
 static IDIOM_FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/idioms");
 
 /// The loops that Hakorune's routes are written for: scans, searches, splits, trims, accumulators and parsers.
-pub(crate) static IDIOMS: LazyLock<Vec<Seed>> = LazyLock::new(|| {
-    let mut files: Vec<_> = IDIOM_FILES.files().collect();
+pub(crate) static IDIOMS: LazyLock<Vec<Seed>> = LazyLock::new(|| seeds_in(&IDIOM_FILES));
+
+/// The ways in which real code uses boxes, maps and the rest: lists, stacks, tables, builders and scanners.
+pub(crate) static WIDER_IDIOMS: LazyLock<Vec<Seed>> =
+    LazyLock::new(|| seeds_in(IDIOM_FILES.get_dir("wider").expect("the wider idioms are compiled in")));
+
+fn seeds_in(dir: &Dir) -> Vec<Seed> {
+    let mut files: Vec<_> = dir.files().collect();
     files.sort_by_key(|file| file.path());
     let seed = |text: &str| Seed::new(Case::parse(text.to_owned(), LIMITS).ok()?.program);
     let seeds = files.iter().map(|file| file.contents_utf8().and_then(seed).ok_or(file.path()));
     seeds.collect::<Result<_, _>>().expect("every idiom is a sound program")
-});
+}
 
 /// A program to mutate.
 #[derive(Debug, Clone)]
 pub struct Seed {
     pub(crate) program: Program,
-    /// The type that each variable was last seen to have.
-    types: Vec<Option<Type>>,
+    pub(crate) survey: Survey,
+    is_core: bool,
 }
 
 impl Seed {
@@ -36,13 +44,16 @@ impl Seed {
 
     /// A seed, if the program is small, ends soon and normally, and rests on nothing doubtful.
     pub fn new(program: Program) -> Option<Self> {
-        let mut watcher = TypeWatcher { program: &program, types: vec![None; program.vars.len()] };
-        let mut evaluator = Evaluator::default();
-        let sound =
-            evaluator.run(&program, &[], LIMITS, &mut watcher).end.is_ok() && evaluator.usage().caveat.is_none();
-        let types = watcher.types;
-        (sound && program.entry.is_some() && (1..=Self::MAX_STATEMENTS).contains(&program.statement_count()))
-            .then_some(Self { program, types })
+        if program.entry.is_none() || !(1..=Self::MAX_STATEMENTS).contains(&program.statement_count()) {
+            return None;
+        }
+        let (survey, is_core) = (Survey::of(&program, LIMITS)?, Features::beyond_core(&program).is_none());
+        Some(Self { program, survey, is_core })
+    }
+
+    /// Whether it keeps to the core subset. [`Profile::Broad`](crate::Profile::Broad) uses no other seed.
+    pub fn is_core(&self) -> bool {
+        self.is_core
     }
 
     /// The program.
@@ -51,32 +62,14 @@ impl Seed {
     }
 
     pub(crate) fn type_of(&self, var: VarId) -> Option<Type> {
-        self.types.get(var.as_u32() as usize).copied().flatten()
-    }
-}
-
-struct TypeWatcher<'a> {
-    program: &'a Program,
-    types: Vec<Option<Type>>,
-}
-
-impl TypeWatcher<'_> {
-    fn see(&mut self, var: VarId, frame: &[Value]) {
-        self.types[var.as_u32() as usize] = Some(frame[self.program[var].slot as usize].ty());
-    }
-}
-
-impl Hooks for TypeWatcher<'_> {
-    fn block(&mut self, block: BlockId, frame: &mut [Value]) {
-        let program = self.program;
-        for method in program.methods.values().filter(|method| method.body == block) {
-            program[method.params].iter().for_each(|&param| self.see(param, frame));
-        }
+        self.survey.types[var]
     }
 
-    fn leave(&mut self, stmt: StmtId, _: Result<Flow, hakofuzz_core::Trap>, frame: &mut [Value]) {
-        if let Stmt::Local(var, _) | Stmt::Assign(var, _) = self.program[stmt] {
-            self.see(var, frame);
-        }
+    pub(crate) fn kind_of(&self, var: VarId) -> Option<Kind> {
+        self.survey.vars[var]
+    }
+
+    pub(crate) fn kind_of_expr(&self, expr: ExprId) -> Option<Kind> {
+        self.survey.exprs[expr]
     }
 }

@@ -5,6 +5,7 @@ use hakofuzz_lang::{BlockId, Expr, IfForm, Stmt};
 
 use crate::builder::{Builder, NameKind, Slot};
 use crate::exprs::when;
+use crate::kind::Kind;
 
 type Write<'a, 'b> = fn(&mut Builder<'a, 'b>) -> Option<()>;
 
@@ -16,6 +17,9 @@ impl<'a, 'b> Builder<'a, 'b> {
     }
 
     pub fn stmt(&mut self) {
+        if self.offer_stmt() {
+            return;
+        }
         let (on, at) = (self.swarm, self.at);
         let room = self.budget > 0 && at.depth < 5;
         let write = self.dice.weighted::<Write<'a, 'b>, 10>([
@@ -62,8 +66,8 @@ impl<'a, 'b> Builder<'a, 'b> {
     }
 
     pub fn assignment(&mut self) -> Option<()> {
-        let Slot { var, ty, .. } = self.pick_slot(|_, slot| slot.writable).map(|index| self.tables.slots[index])?;
-        let stmt = if ty == Type::Int && self.dice.chance(50) {
+        let Slot { var, kind, .. } = self.pick_slot(|_, slot| slot.writable).map(|index| self.tables.slots[index])?;
+        let stmt = if kind == Kind::INT && self.dice.chance(50) {
             let op = self.dice.weighted([(6, BinOp::Add), (2, BinOp::Sub), (1, BinOp::Mul), (1, BinOp::Div)]);
             let value = if matches!(op, BinOp::Add | BinOp::Sub) { self.integer(1) } else { self.some_int(2, 3) };
             if self.swarm.compound && self.dice.chance(70) {
@@ -73,7 +77,7 @@ impl<'a, 'b> Builder<'a, 'b> {
                 Stmt::Assign(var, self.add(Expr::Binary(op, old, value)))
             }
         } else {
-            Stmt::Assign(var, self.expr(ty, 2))
+            Stmt::Assign(var, self.value(kind, 2))
         };
         self.push(stmt);
         Some(())
@@ -90,7 +94,7 @@ impl<'a, 'b> Builder<'a, 'b> {
         let scope = self.at.scope;
         let index = self.pick_slot(|index, slot| slot.writable && index < scope)?;
         let outer = self.tables.slots[index];
-        let value = self.expr(outer.ty, 1);
+        let value = self.value(outer.kind, 1);
         let var = self.program.add_var(self.method, self.program[outer.var].name);
         self.push(Stmt::Local(var, Some(value)));
         self.tables.slots[index].hidden += 1;
@@ -165,6 +169,13 @@ impl<'a, 'b> Builder<'a, 'b> {
         })
     }
 
+    /// Prints something, and returns.
+    pub fn leave_method(&mut self) {
+        self.print();
+        let value = if self.result == Kind::INT { self.atom() } else { self.value(self.result, 0) };
+        self.push(Stmt::Return(Some(value)));
+    }
+
     /// Writes `break`, `continue`, `return` or nothing, and says which.
     pub fn maybe_exit(&mut self) -> bool {
         let (on, in_loop) = (self.swarm, self.at.loops > 0);
@@ -175,11 +186,7 @@ impl<'a, 'b> Builder<'a, 'b> {
             (when(on.returns, if in_loop { 4 } else { 1 }), Some(Stmt::Return(None))),
         ]) {
             None => return false,
-            Some(Stmt::Return(_)) => {
-                self.print();
-                let value = self.atom();
-                self.push(Stmt::Return(Some(value)));
-            }
+            Some(Stmt::Return(_)) => self.leave_method(),
             Some(exit) => {
                 self.at.pending.filter(|_| exit == Stmt::Continue).into_iter().for_each(|step| self.step(step));
                 self.push(exit);

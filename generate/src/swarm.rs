@@ -19,6 +19,24 @@ macro_rules! switches {
     };
 }
 
+macro_rules! wider_switches {
+    ($($(#[$doc:meta])* $name:ident: $percent:literal;)*) => {
+        /// The features beyond the core subset that one program may use. By default it has none.
+        #[derive(Debug, Clone, Copy, Default)]
+        pub(crate) struct Wider {
+            /// Whether the program may leave the core subset at all.
+            pub on: bool,
+            $($(#[$doc])* pub $name: bool,)*
+        }
+
+        impl Wider {
+            pub fn roll(dice: &mut Dice) -> Self {
+                Self { on: true, $($name: dice.chance($percent),)* }
+            }
+        }
+    };
+}
+
 // The percentage of programs with each feature: for the built-in targets, and for a Hakorune binary.
 switches! {
     /// `if` statements.
@@ -79,4 +97,66 @@ switches! {
     dead_ends: 15, 6;
     /// Enough code before the first loop that its PHI ids pass 100, or 1000.
     padding: 3, 0;
+}
+
+// The percentage of wider programs with each feature. What is wrong in most programs that have it is kept rare.
+wider_switches! {
+    /// A loop at the heart of each larger method.
+    loops: 55;
+    /// User boxes.
+    boxes: 50;
+    /// Arrays.
+    arrays: 50;
+    /// Maps.
+    maps: 40;
+    /// Arrays, maps and instances inside arrays and maps.
+    nested: 45;
+    /// A field that holds an instance of its own box, so that there are chains and cycles.
+    links: 20;
+    /// Field initialisers.
+    initialisers: 18;
+    /// A static method that works on its parameters.
+    functions: 35;
+    /// Second names for a reference.
+    aliases: 45;
+    /// Assignment to a variable that holds a reference.
+    rebinding: 14;
+    /// `new` of a user box in a loop.
+    new_in_loops: 14;
+    /// Methods that are named like builtins.
+    builtin_names: 9;
+    /// `a[i]` in place of `get` and `set`.
+    indexing: 20;
+    /// `getField` and `setField`, and the entries of a map as fields.
+    dynamic_fields: 10;
+    /// `+=` and its kin on fields and elements.
+    updates: 25;
+    /// The less common methods of strings and arrays.
+    library: 22;
+    /// Floats.
+    floats: 15;
+    /// Type annotations.
+    annotations: 15;
+    /// Integer suffixes.
+    suffixes: 6;
+    /// `new IntegerBox(a)` and `new StringBox(a)`.
+    value_boxes: 5;
+    /// `match`.
+    matches: 22;
+    /// Guards in a `match`.
+    guards: 25;
+    /// Blocks as the arms of a `match` that gives a value.
+    block_arms: 50;
+    /// Blocks as expressions.
+    block_values: 18;
+    /// Assignment to outer variables from such blocks and arms.
+    outer_writes: 35;
+    /// `try` with `cleanup`, postfix `cleanup`, and `fini`.
+    cleanups: 16;
+    /// `check` blocks.
+    checks: 7;
+    /// Floats and null in collections, and the identity of what is read from one.
+    hazards: 5;
+    /// Shapes that Hakorune mostly refuses: `match`, clean-ups, `check` and brackets in loops.
+    daring: 4;
 }

@@ -1,0 +1,20 @@
+//! The language beyond the core subset: boxes, maps, nested collections, floats, `match`, block expressions and
+//! clean-ups.
+//!
+//! The core grammar offers each expression and statement to this one first, and this one fills its own operands and
+//! blocks from the core grammar. So every construct of either can stand inside every construct of the other.
+
+mod builtins;
+mod calls;
+mod classes;
+mod control;
+mod layout;
+mod lift;
+mod mutate;
+mod observe;
+mod places;
+mod program;
+mod stmts;
+mod values;
+
+pub(crate) use layout::needs_no_line_breaks;
