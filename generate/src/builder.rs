@@ -84,7 +84,13 @@ pub(crate) struct Builder<'a, 'b> {
 }
 
 impl<'a, 'b> Builder<'a, 'b> {
-    pub fn new(mut dice: Dice<'a, 'b>, swarm: Swarm, wider: Wider, program: &'a mut Program, tables: &'a mut Tables) -> Self {
+    pub fn new(
+        mut dice: Dice<'a, 'b>,
+        swarm: Swarm,
+        wider: Wider,
+        program: &'a mut Program,
+        tables: &'a mut Tables,
+    ) -> Self {
         tables.slots.clear();
         tables.stmts.clear();
         tables.helpers.clear();
@@ -93,7 +99,20 @@ impl<'a, 'b> Builder<'a, 'b> {
         tables.made_here.clear();
         tables.lifted.clear();
         let (method, first_name) = (MethodId::from_u32(0), if dice.chance(50) { dice.below(12) } else { 0 });
-        Self { dice, swarm, wider, program, tables, method, me: None, result: Kind::INT, at: Context::default(), budget: 0, first_name, names_used: [0; 10] }
+        Self {
+            dice,
+            swarm,
+            wider,
+            program,
+            tables,
+            method,
+            me: None,
+            result: Kind::INT,
+            at: Context::default(),
+            budget: 0,
+            first_name,
+            names_used: [0; 10],
+        }
     }
 
     #[inline]

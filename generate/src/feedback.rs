@@ -106,7 +106,8 @@ impl Feedback {
             let cost = (case.program.exprs.len() + case.program.stmts.len() + 10 * case.program.methods.len()) as u64;
             let for_size = (1000 * usual / cost.max(usual)).pow(4) / 1_000_000_000;
             // Some routes take nothing smaller than their idiom.
-            let for_size = if matches!(origin, Origin::Idiom(_) | Origin::WiderIdiom(_)) { for_size.max(300) } else { for_size };
+            let for_size =
+                if matches!(origin, Origin::Idiom(_) | Origin::WiderIdiom(_)) { for_size.max(300) } else { for_size };
             if roll < (relative.pow(4) / 1_000_000_000 + 50).min(1000) * for_size / 1000 {
                 break;
             }

@@ -9,7 +9,7 @@ use crate::builder::{Builder, Tables};
 use crate::dice::Dice;
 use crate::seeds::{IDIOMS, LIMITS, WIDER_IDIOMS};
 use crate::swarm::{Swarm, Wider};
-use crate::wider::needs_no_line_breaks;
+use crate::wider::{declare_classes_first, is_unambiguous};
 use crate::{Origin, Profile, Seed};
 
 /// Makes programs, reusing its tables from one to the next.
@@ -73,7 +73,13 @@ impl Generator {
         self.generate_in(if is_wider { Language::Wider } else { Language::Core }, bytes, given, case)
     }
 
-    fn generate_in(&mut self, language: Language, bytes: &mut Unstructured, given: &[&Seed], case: &mut Case) -> Origin {
+    fn generate_in(
+        &mut self,
+        language: Language,
+        bytes: &mut Unstructured,
+        given: &[&Seed],
+        case: &mut Case,
+    ) -> Origin {
         case.written = None;
         let fits = |&index: &usize| language == Language::Wider || given[index].is_core();
         let usable: Vec<_> = (0..given.len()).filter(fits).collect();
@@ -122,12 +128,15 @@ impl Generator {
             let mut builder = Builder::new(dice, swarm, wider, &mut case.program, &mut self.tables);
             if wider.on { builder.wider_program(in_main) } else { builder.whole_program(self.profile, in_main) }
         }
+        if wider.on && !wider.hazards {
+            declare_classes_first(&mut case.program);
+        }
         // Mutation and the wider grammar use one node in several places, and may hide a name.
         if seed.is_some() || wider.on {
             let Ok(program) = parse(&case.program.to_string()) else { return false };
             case.program = program;
         }
-        if wider.on && (case.program.unsupported().next().is_some() || !needs_no_line_breaks(&case.program)) {
+        if wider.on && (case.program.unsupported().next().is_some() || !is_unambiguous(&case.program)) {
             return false;
         }
         case.evaluate(&mut self.evaluator, LIMITS);

@@ -32,8 +32,9 @@ impl<'a, 'b> Builder<'a, 'b> {
             });
             let near_loops = |site: &Site| site.in_loop.is_some() || matches!(self.program[site.stmt], Stmt::Loop(..));
             let near: Vec<_> = sites.iter().copied().filter(near_loops).collect();
-            let site = if self.dice.chance(if seed.is_core() { 20 } else { 50 }) { None } else { self.dice.pick_any(&near) }
-                .or_else(|| self.dice.pick_any(&sites))?;
+            let site =
+                if self.dice.chance(if seed.is_core() { 20 } else { 50 }) { None } else { self.dice.pick_any(&near) }
+                    .or_else(|| self.dice.pick_any(&sites))?;
             self.stand_at(seed, &sites, site);
             if self.wider.on && ((round == 0 && seed.is_core()) || self.dice.chance(50)) {
                 self.wider_mutation(seed, site);
@@ -86,7 +87,8 @@ impl<'a, 'b> Builder<'a, 'b> {
         let has = |ty| self.tables.slots.iter().any(|slot| slot.kind.ty() == ty);
         (self.swarm.strings, self.swarm.arrays) =
             (has(Type::Str) && self.swarm.strings, has(Type::Array) && self.swarm.arrays);
-        self.at = Context { depth: 2, loops: loops.count() as u8, pending: None, scope: self.tables.slots.len(), nesting: 0 };
+        self.at =
+            Context { depth: 2, loops: loops.count() as u8, pending: None, scope: self.tables.slots.len(), nesting: 0 };
         (self.method, self.budget) = (site.method, 2);
         self.me = self.receiver_of(site.method).filter(|_| self.wider.on);
     }
@@ -124,10 +126,7 @@ impl<'a, 'b> Builder<'a, 'b> {
     fn make_noisy(&mut self, site: Site) -> Option<()> {
         let (show, exprs) = (*self.tables.helpers.first()?, shape::exprs_of(self.program, site.stmt));
         for _ in 0..self.dice.between(1, 2) {
-            let id = self
-                .dice
-                .pick_any(&exprs)
-                .filter(|&id| !self.program[id].is_store())?;
+            let id = self.dice.pick_any(&exprs).filter(|&id| !self.program[id].is_store())?;
             let inner = self.add(self.program[id]);
             self.program[id] = Expr::Call(show, self.program.expr_lists.add([inner]), CallForm::Qualified);
         }

@@ -77,7 +77,7 @@ impl<'a, 'b> Builder<'a, 'b> {
                 Stmt::Assign(var, self.add(Expr::Binary(op, old, value)))
             }
         } else {
-            Stmt::Assign(var, self.value(kind, 2))
+            Stmt::Assign(var, self.replacement(var, kind, 2))
         };
         self.push(stmt);
         Some(())

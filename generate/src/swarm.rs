@@ -31,7 +31,10 @@ macro_rules! wider_switches {
 
         impl Wider {
             pub fn roll(dice: &mut Dice) -> Self {
-                Self { on: true, $($name: dice.chance($percent),)* }
+                let mut on = Self { on: true, $($name: dice.chance($percent),)* };
+                // There is always something beyond the core subset.
+                on.boxes |= !(on.arrays || on.maps || on.matches || on.block_values || on.cleanups);
+                on
             }
         }
     };
@@ -155,7 +158,7 @@ wider_switches! {
     cleanups: 16;
     /// `check` blocks.
     checks: 7;
-    /// Floats and null in collections, and the identity of what is read from one.
+    /// Floats and null in collections, the identity of what is read from one, and boxes that follow their first use.
     hazards: 5;
     /// Shapes that Hakorune mostly refuses: `match`, clean-ups, `check` and brackets in loops.
     daring: 4;

@@ -66,7 +66,9 @@ impl Builder<'_, '_> {
         let choices: &[_] = match ty {
             Type::Int => &[Size, Len, Find, LastIndexOf],
             Type::Bool => &[StartsWith, Contains],
-            Type::Str => &[Trim, Replace, Concat, Substring, Substr, ToUpper, ToLower, ToUpperCase, ToLowerCase, ToString],
+            Type::Str => {
+                &[Trim, Replace, Concat, Substring, Substr, ToUpper, ToLower, ToUpperCase, ToLowerCase, ToString]
+            }
             _ => return None,
         };
         let builtin = self.dice.pick(choices);

@@ -74,10 +74,10 @@ impl Builder<'_, '_> {
         }
     }
 
-    /// A block that control cannot leave early.
+    /// A block that control cannot leave early. It hides no variable, since Hakorune gives it no scope of its own.
     fn sealed_block(&mut self, fill: impl FnOnce(&mut Self)) -> BlockId {
         let outer = self.swarm;
-        self.swarm = Swarm { breaks: false, continues: false, returns: false, ..outer };
+        self.swarm = Swarm { breaks: false, continues: false, returns: false, shadows: false, ..outer };
         let block = self.block(fill);
         self.swarm = outer;
         block

@@ -1,14 +1,49 @@
-//! Programs that mean the same whether or not a line break ends a statement.
+//! The layout of the text: the order of boxes, and lines and names that can be read in only one way.
 
-use hakofuzz_lang::{Expr, ExprId, Program, Stmt, shape};
+use cranelift_entity::SecondaryMap;
+use hakofuzz_lang::shape::{self, Site};
+use hakofuzz_lang::{BoxId, Expr, ExprId, Program, Stmt};
+
+/// Puts the user boxes before the static ones, as most code has them.
+pub(crate) fn declare_classes_first(program: &mut Program) {
+    let mut order: Vec<_> = program.boxes.keys().collect();
+    order.sort_by_key(|&id| program[id].form.is_static());
+    let mut moved = SecondaryMap::<BoxId, u32>::new();
+    order.iter().zip(0..).for_each(|(&old, new)| moved[old] = new);
+    program.boxes = order.iter().map(|&old| program[old]).collect();
+    program.methods.values_mut().for_each(|method| method.owner = BoxId::from_u32(moved[method.owner]));
+    for expr in program.exprs.values_mut() {
+        if let Expr::New(class, _) = expr {
+            *class = BoxId::from_u32(moved[*class]);
+        }
+    }
+}
 
 /// Whether an expression at the start of a line could be read as going on with the line before.
 pub(super) fn continues_a_line(program: &Program, expr: ExprId) -> bool {
     matches!(program[expr], Expr::Block(_)) || program.show_expr(expr).to_string().starts_with(['(', '[', '-', '%'])
 }
 
+/// Whether a program means the same however a parser takes line breaks, and whether or not a block expression is a
+/// scope. The language reference settles neither.
+pub(crate) fn is_unambiguous(program: &Program) -> bool {
+    needs_no_line_breaks(program) && needs_no_block_scopes(program)
+}
+
+/// Whether each variable of a block expression is the only one of its name in its method.
+fn needs_no_block_scopes(program: &Program) -> bool {
+    let sites = shape::sites(program);
+    let declared = |site: &Site| if let Stmt::Local(var, _) = program[site.stmt] { Some(var) } else { None };
+    let in_blocks = sites.iter().filter(|site| program.block_exprs.values().any(|block| block.body == site.block));
+    in_blocks.filter_map(|site| Some((site.method, declared(site)?))).all(|(method, var)| {
+        let locals = sites.iter().filter(|site| site.method == method).filter_map(declared);
+        let mut all = locals.chain(program[program[method].params].iter().copied());
+        all.all(|other| other == var || program.name(other) != program.name(var))
+    })
+}
+
 /// Whether no statement, and no value of a block, could be read as a part of the statement before it.
-pub(crate) fn needs_no_line_breaks(program: &Program) -> bool {
+fn needs_no_line_breaks(program: &Program) -> bool {
     let mut starts = Vec::new();
     for site in shape::sites(program) {
         if let Stmt::Expr(expr) = program[site.stmt] {

@@ -12,12 +12,20 @@ use crate::kind::KEY;
 impl Builder<'_, '_> {
     /// Moves a variable that is in scope into a holder of its own, which takes over its name.
     pub(super) fn lift_variable(&mut self, _: Site) -> Option<()> {
-        // Hakorune refuses most loops whose counter is not a variable.
-        let daring = self.wider.daring;
-        let index = self.pick_slot(|_, slot| slot.writable || daring)?;
-        let var = self.tables.slots[index].var;
         let sites = shape::sites(self.program);
-        let declaration = sites.iter().find(|site| matches!(self.program[site.stmt], Stmt::Local(of, _) if of == var))?;
+        // Hakorune refuses most loops whose header reads a place, and many whose other conditions do.
+        let (in_headers, in_conditions) = (self.wider.daring, self.dice.chance(30));
+        let is_barred = |site: &&Site| match self.program[site.stmt] {
+            Stmt::Loop(..) => !in_headers,
+            Stmt::If(..) => !in_conditions,
+            _ => false,
+        };
+        let barred = sites.iter().filter(is_barred).flat_map(|site| shape::exprs_of(self.program, site.stmt));
+        let barred: Vec<_> = barred.map(|expr| self.program[expr]).collect();
+        let index = self.pick_slot(|_, slot| !barred.contains(&Expr::Var(slot.var)))?;
+        let var = self.tables.slots[index].var;
+        let declaration =
+            sites.iter().find(|site| matches!(self.program[site.stmt], Stmt::Local(of, _) if of == var))?;
         let Stmt::Local(_, Some(first)) = self.program[declaration.stmt] else { return None };
         let exprs: Vec<_> = sites.iter().flat_map(|site| shape::exprs_of(self.program, site.stmt)).collect();
         if exprs.iter().any(|&expr| matches!(self.program[expr], Expr::Assign(of, _) if of == var)) {

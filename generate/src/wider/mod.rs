@@ -17,4 +17,4 @@ mod program;
 mod stmts;
 mod values;
 
-pub(crate) use layout::needs_no_line_breaks;
+pub(crate) use layout::{declare_classes_first, is_unambiguous};

@@ -39,7 +39,8 @@ impl<'a, 'b> Builder<'a, 'b> {
             return None;
         }
         let is_value = |id: &ExprId| !matches!(self.program[site.stmt], Stmt::Expr(whole) if whole == *id);
-        let typed: Vec<_> = exprs.into_iter().filter(is_value).filter_map(|id| Some((id, seed.kind_of_expr(id)?))).collect();
+        let typed: Vec<_> =
+            exprs.into_iter().filter(is_value).filter_map(|id| Some((id, seed.kind_of_expr(id)?))).collect();
         self.dice.pick_any(&typed)
     }
 
@@ -80,7 +81,8 @@ impl<'a, 'b> Builder<'a, 'b> {
     fn wrap_in_cleanup(&mut self, site: Site) -> Option<()> {
         let rest = self.program.block(site.block)[site.index..].to_vec();
         let undeclaring = rest.iter().take_while(|&&stmt| !matches!(self.program[stmt], Stmt::Local(..))).count();
-        let count = if undeclaring == 0 || self.dice.chance(30) { rest.len() } else { 1 + self.dice.below(undeclaring) };
+        let count =
+            if undeclaring == 0 || self.dice.chance(30) { rest.len() } else { 1 + self.dice.below(undeclaring) };
         let body = self.program.add_block(rest[..count].iter().copied());
         let guarded = self.with_cleanup(body);
         let guarded = self.program.stmts.push(guarded);

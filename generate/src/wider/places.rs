@@ -107,7 +107,11 @@ impl Builder<'_, '_> {
             _ if self.dice.chance(20) => self.last_index(holder),
             _ => self.int(0),
         };
-        if self.may_index(holder) && self.dice.chance(60) { Place::Indexed(holder, key) } else { Place::Item(holder, key) }
+        if self.may_index(holder) && self.dice.chance(60) {
+            Place::Indexed(holder, key)
+        } else {
+            Place::Item(holder, key)
+        }
     }
 
     pub(super) fn last_index(&mut self, array: ExprId) -> ExprId {

@@ -148,7 +148,7 @@ impl<'a, 'b> Builder<'a, 'b> {
     fn rebind(&mut self) -> Option<()> {
         let index = self.pick_slot(|_, slot| slot.writable && slot.kind.is_reference())?;
         let (var, kind) = (self.tables.slots[index].var, self.tables.slots[index].kind);
-        let (old, value) = (self.read(var), self.value(kind, 1));
+        let (old, value) = (self.read(var), self.replacement(var, kind, 1));
         let kept = (self.wider.aliases && self.dice.chance(40)).then(|| self.declare_as(kind, old));
         self.push(Stmt::Assign(var, value));
         kept.into_iter().for_each(|kept| self.show_if_inner(kept, kind));

@@ -1,7 +1,7 @@
 //! Expressions of a wanted kind.
 
 use hakofuzz_core::{BinOp, CoreBox, Float, Type, UnOp, Value};
-use hakofuzz_lang::{Expr, ExprId, IntType};
+use hakofuzz_lang::{Expr, ExprId, IntType, VarId};
 use strum::VariantArray;
 
 use super::places::STEPS;
@@ -48,10 +48,21 @@ impl<'a, 'b> Builder<'a, 'b> {
         old.unwrap_or_else(|| self.construct(kind))
     }
 
+    /// A value to assign to a variable. A reference is seldom assigned to itself.
+    pub(crate) fn replacement(&mut self, var: VarId, kind: Kind, depth: u8) -> ExprId {
+        let value = self.value(kind, depth);
+        let is_idle = self.wider.on && kind.is_reference() && self.program[value] == Expr::Var(var);
+        if is_idle && !self.wider.hazards { self.construct(kind) } else { value }
+    }
+
     /// Takes over an integer or a string from the core grammar, or leaves it.
     #[inline]
     pub(crate) fn offer_expr(&mut self, ty: Type, depth: u8) -> Option<ExprId> {
-        if self.wider.on && self.dice.chance(if depth == 0 { 18 } else { 40 }) { self.wider_expr(ty.into()) } else { None }
+        if self.wider.on && self.dice.chance(if depth == 0 { 18 } else { 40 }) {
+            self.wider_expr(ty.into())
+        } else {
+            None
+        }
     }
 
     pub(super) fn wider_expr(&mut self, kind: Kind) -> Option<ExprId> {
@@ -156,7 +167,8 @@ impl<'a, 'b> Builder<'a, 'b> {
         // What is read from a collection is never the same as anything, on either binary.
         let steps = if self.wider.hazards { STEPS } else { 0 };
         let left = self.existing(kind, steps)?;
-        let right = if self.dice.chance(25) { self.add(Expr::Literal(Value::Null)) } else { self.existing(kind, steps)? };
+        let right =
+            if self.dice.chance(25) { self.add(Expr::Literal(Value::Null)) } else { self.existing(kind, steps)? };
         let op = self.dice.pick(&[BinOp::Eq, BinOp::Ne]);
         Some(self.add(Expr::Binary(op, left, right)))
     }

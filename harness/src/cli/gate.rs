@@ -74,7 +74,8 @@ impl Args {
         let profile = profile_for(targets.engines()[0]);
         let recorded = file.as_ref().map(|file| file.generated.min(Suite::MAX_GENERATED));
         let size = self.programs.or(recorded).unwrap_or(Suite::default_size(profile));
-        let suite = Suite::new(corpus.programs, profile, size, file.as_ref());
+        let against = file.as_ref().filter(|_| self.known.is_some());
+        let suite = Suite::new(corpus.programs, Suite::generator(profile, against), size, file.as_ref());
 
         let mut record = match (&self.base, &file) {
             (Some(base), _) => self.against_binary(&targets, &suite, base)?,

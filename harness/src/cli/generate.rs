@@ -36,7 +36,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let corpus = self.corpus.seeds()?;
+        let corpus = self.corpus.for_profile(self.corpus.seeds()?, self.profile)?;
         let (given, mut generator, mut case) =
             (corpus.iter().collect::<Vec<_>>(), Generator::new(self.profile), Case::default());
         let mut sources = (0..self.programs).map(|index| {

@@ -9,7 +9,7 @@ use hakofuzz::input::{self, BadInput};
 use hakofuzz::sources::{Resolver, Source};
 use hakofuzz::store::Store;
 use hakofuzz_engines::catch_panic;
-use hakofuzz_generate::Seed;
+use hakofuzz_generate::{Profile, Seed};
 use hakofuzz_lowering::faults::{FAULTS, Fault};
 use hakofuzz_lowering::{Allocator, Analysis, Lowered, Lowerer};
 use hakofuzz_triage::DEFAULT_BUDGET;
@@ -145,6 +145,23 @@ impl CorpusOption {
             say(format_args!(
                 "{left} of {} corpus files are not used: they are outside the subset, may reach outside themselves, have over {most} statements, or do not end soon and normally",
                 files.len()
+            ));
+        }
+        Ok(seeds)
+    }
+
+    /// Those of the `seeds` that a profile uses. The others are counted in a message.
+    pub fn for_profile(&self, mut seeds: Vec<Seed>, profile: Profile) -> Result<Vec<Seed>, BadInput> {
+        let all = seeds.len();
+        seeds.retain(|seed| profile == Profile::Hakorune || seed.is_core());
+        if seeds.is_empty() && all > 0 {
+            let cause = "there is no program here that is inside the subset of the built-in lowerings";
+            return Err(BadInput::at(&self.corpus[0], cause));
+        }
+        if seeds.len() < all {
+            let left = all - seeds.len();
+            say(format_args!(
+                "{left} corpus files are not used: they are outside the subset of the built-in lowerings"
             ));
         }
         Ok(seeds)

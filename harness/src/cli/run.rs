@@ -80,6 +80,7 @@ impl Args {
         let named_previous = self.previous.as_deref().map(Record::read).transpose()?;
         let (claimed, stored) = self.open()?;
         let targets = self.target.start()?;
+        let corpus = self.corpus.for_profile(corpus, profile_for(targets.engines()[0]))?;
         let mut store = claimed.map_or_else(|| Store::create(None, "run"), Ok)?;
         let fresh = self.plan(&targets.engines(), &corpus);
         let mut record = match stored {

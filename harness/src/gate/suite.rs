@@ -33,10 +33,19 @@ impl Suite {
         }
     }
 
+    /// The generator for a gate. Against a known-findings file of format 1, it makes the programs that were recorded.
+    pub fn generator(profile: Profile, against: Option<&KnownFile>) -> Generator {
+        if against.is_some_and(KnownFile::is_format_1) {
+            Generator::core_only(profile)
+        } else {
+            Generator::new(profile)
+        }
+    }
+
     /// A corpus, the first `count` of the gate's generated programs, and the failing programs of a `known` file.
-    pub fn new(corpus: Vec<Named>, profile: Profile, count: u64, known: Option<&KnownFile>) -> Self {
+    pub fn new(corpus: Vec<Named>, mut generator: Generator, count: u64, known: Option<&KnownFile>) -> Self {
         let (first, mut programs) = (corpus.len(), corpus);
-        let (mut generator, mut case) = (Generator::new(profile), Case::default());
+        let mut case = Case::default();
         for index in 0..count {
             generator.seeded(SEED, index, 0, &[], &mut case);
             programs.push(Named::text(format!("generated/{index}"), case.source()));
