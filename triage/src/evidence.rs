@@ -161,6 +161,14 @@ impl Evidence {
         self.is_akin_to(next) && next.routes.iter().all(|route| self.routes.contains(route))
     }
 
+    /// Whether `next` blames a stage for what may be this failure, whose MIR could not be read.
+    pub fn is_explained_by(&self, next: &Self) -> bool {
+        let is_alike = (self.oracle, &self.defect) == (next.oracle, &next.defect);
+        // Only MIR shows these.
+        let is_new = next.oracle == Oracle::Ssa || next.defect == Some(Defect::SequentialPhis);
+        self.blame == Blame::Unknown && next.blame != Blame::Unknown && (is_alike || is_new)
+    }
+
     /// What is seen, for a failure that nothing more telling explains.
     pub fn symptom(&self) -> String {
         let Some(defect) = &self.defect else {

@@ -126,6 +126,7 @@ fn search(subjects: &mut [Subject], case: &Case, like: &Failure, test: Option<Te
         test,
         route: None,
         is_focused: true,
+        is_wide: Features::beyond_core(&case.program).is_some(),
         follows_mechanisms: true,
         evidence,
         wrong,

@@ -52,6 +52,8 @@ pub(crate) struct SameBug<'a, 'e> {
     pub route: Option<Route>,
     /// Whether candidates are picked for the most specific mechanism alone, which rules out the most.
     pub is_focused: bool,
+    /// Whether the reduction started beyond the core subset.
+    pub is_wide: bool,
     /// Whether a mechanism that comes to fit must fit from then on.
     pub follows_mechanisms: bool,
     /// The evidence and the wrong run of the best program so far.
@@ -116,6 +118,11 @@ impl SameBug<'_, '_> {
         }
         if let Test::Repeated(_) = self.test {
             return Ok(self.evidence.leads_to(&evidence));
+        }
+        // Otherwise a construct would be kept only because it makes the MIR unreadable.
+        if self.is_wide && self.evidence.is_explained_by(&evidence) {
+            (self.evidence, self.wrong) = (evidence.diagnosed(candidate, wrong.as_ref(), Mechanisms::ALL), wrong);
+            return Ok(true);
         }
         if !self.evidence.leads_to(&evidence) {
             if wrong.is_some() && self.others.iter().all(|(_, known)| *known != evidence) {

@@ -35,6 +35,8 @@ pub(super) enum Construct {
     Method,
     #[strum(to_string = "an assignment to a variable that has an alias")]
     Alias,
+    #[strum(to_string = "a comparison of references")]
+    Identity,
     #[strum(to_string = "{0} read from an array or a map")]
     Element(Kind),
     #[strum(to_string = "{0} in a field")]
@@ -94,6 +96,7 @@ impl Construct {
                     (_, MapLiteral | Map) | (Kind::Float, Float) | (Kind::Reference, Instance | Builtin(_))
                 )
             }
+            Identity => matches!(other, MapLiteral | Map | Instance),
             Alias => is_of_a_box || matches!(other, Builtin(_) | MapLiteral | Map),
             FieldValue(kind) => matches!((kind, other), (_, FieldWrite | Field | Instance) | (Kind::Float, Float)),
             Update => matches!(other, FieldWrite | Field | Instance),

@@ -134,6 +134,9 @@ fn of_expr(program: &Program, values: &Values, expr: ExprId) -> Vec<Construct> {
         }
         Expr::Field(..) => vec![values.kind(expr).map_or(Construct::Field, Construct::FieldValue)],
         Expr::SetField(_, _, value) => vec![values.kind(value).map_or(Construct::FieldWrite, Construct::FieldValue)],
+        Expr::Binary(op, a, b) if op.is_comparison() => {
+            present(&[([a, b].map(|side| values.kind(side)) == [Some(Kind::Reference); 2], Construct::Identity)])
+        }
         Expr::Update(..) => vec![Construct::Update],
         Expr::Map(_) => vec![Construct::MapLiteral],
         Expr::NEW_MAP => vec![Construct::Map],
