@@ -1,6 +1,7 @@
 //! The pass that trims the wider statements and expressions, or trades them for those of the core subset.
 
 use hakofuzz_core::{BinOp, Builtin, Float, List, Value};
+use hakofuzz_lang::features::Feature;
 use hakofuzz_lang::shape::{self, Site};
 use hakofuzz_lang::{Expr, ExprId, Program, Stmt, TryForm};
 
@@ -51,6 +52,14 @@ fn of_expr(program: &Program, site: Site, id: ExprId) -> Vec<Edit> {
         Expr::Map(entries) => {
             let fewer = program[entries].iter().step_by(2).map(|&key| without(id, key, 2));
             [becomes("empty a map", Expr::NEW_MAP)].into_iter().chain(fewer).collect()
+        }
+        Expr::NEW_MAP => vec![Edit::new("use a string for a map", move |program| {
+            program[id] = Expr::Literal(Value::Str(program.texts.add("a")))
+        })],
+        Expr::Builtin(builtin, args) if !Feature::of_builtin(builtin).is_core() => {
+            vec![Edit::new("use a plainer builtin", move |program| {
+                program[id] = Expr::Builtin(Builtin::Length, program.expr_lists.add([program[args][0]]))
+            })]
         }
         Expr::Check(items) | Expr::Array(items) => program[items].iter().map(|&item| without(id, item, 1)).collect(),
         _ => Vec::new(),

@@ -21,7 +21,14 @@ pub(crate) fn methods(program: &Program, execution: &Execution) -> Vec<Edit> {
     let mut ids: Vec<_> = program.methods.keys().rev().filter(|&id| program[id].verbatim.is_none()).collect();
     ids.sort_by_key(|&id| program[id].kind == MethodKind::Initialiser);
     for id in ids {
-        let Some(calls) = calls.remove(&id) else { continue };
+        let Some(calls) = calls.remove(&id) else {
+            edits.push(Edit::new("move a method that nothing calls into `main`", move |program| {
+                if program.methods.len() == count {
+                    into_entry(program, id);
+                }
+            }));
+            continue;
+        };
         if calls.len() <= MAX_COPIES && calls.iter().all(|call| call.site.method != id) && program.entry != Some(id) {
             let calls = calls.clone();
             // Inlining renumbers methods and copies calls, so the other edits wait for the next round.
@@ -81,6 +88,14 @@ fn inline(program: &mut Program, callee: MethodId, Call { site, expr }: Call) {
     let is_idle = program[site.stmt] == Stmt::Expr(expr) && shape::operands(program, expr).is_empty();
     stmts.extend((!is_idle).then_some(site.stmt));
     replace(program, site.block, site.stmt, &stmts);
+}
+
+/// For a failure at compile time, whose method need not run.
+fn into_entry(program: &mut Program, id: MethodId) {
+    let Some(entry) = program.entry.filter(|&entry| entry != id) else { return };
+    let stmts = [program.block(program[entry].body), program.block(program[id].body)].concat();
+    program.set_block(program[entry].body, stmts);
+    program.retain_methods(|other| other != id);
 }
 
 /// `instance.field = value`, if `method` is the initialiser of a field.

@@ -161,12 +161,21 @@ impl Evidence {
         self.is_akin_to(next) && next.routes.iter().all(|route| self.routes.contains(route))
     }
 
-    /// Whether `next` blames a stage for what may be this failure, whose MIR could not be read.
-    pub fn is_explained_by(&self, next: &Self) -> bool {
+    /// Whether `next` blames a stage for this failure, whose MIR could not be read. MIR can show a defect that no run
+    /// does, but then the wrong run must be the same.
+    pub fn is_explained_by(&self, next: &Self, has_the_same_run: bool) -> bool {
         let is_alike = (self.oracle, &self.defect) == (next.oracle, &next.defect);
-        // Only MIR shows these.
-        let is_new = next.oracle == Oracle::Ssa || next.defect == Some(Defect::SequentialPhis);
-        self.blame == Blame::Unknown && next.blame != Blame::Unknown && (is_alike || is_new)
+        self.blame == Blame::Unknown && next.blame != Blame::Unknown && (is_alike || has_the_same_run)
+    }
+
+    /// Whether a wrong value is printed, or stops the run.
+    pub fn is_of_a_wrong_value(&self) -> bool {
+        self.oracle == Oracle::Output && matches!(self.defect, None | Some(Defect::TypeError(_)))
+    }
+
+    /// Whether `next` prints a wrong value where this failure stopped at one.
+    pub fn is_plainer_as(&self, next: &Self) -> bool {
+        matches!(self.defect, Some(Defect::TypeError(_))) && Self { defect: None, ..self.clone() }.leads_to(next)
     }
 
     /// What is seen, for a failure that nothing more telling explains.

@@ -60,6 +60,7 @@ pub(crate) fn of_reduced(case: &Case, evidence: &Evidence, route: Option<Route>)
     let is_by_values = evidence.oracle == Oracle::Output || (evidence.oracle == Oracle::Ssa && evidence.is_external);
     let needs = Needs::of(case);
     match (evidence.blame, &evidence.defect) {
+        (_, Some(Defect::Internal(_))) if !needs.is_empty() => reduced.of_wider(&needs),
         (_, Some(Defect::Internal(_))) => reduced.on_route(reduced.symptom()),
         (_, Some(Defect::Panic | Defect::Signal(_) | Defect::StackOverflow | Defect::Rejected(_)))
             if !needs.is_empty() =>
@@ -155,11 +156,10 @@ impl Reduced<'_> {
     /// A wrong value may be printed or may stop the run, and the general mechanisms fit it by chance. So only the
     /// constructs tell such failures apart.
     fn of_wider(&self, needs: &Needs) -> Signature {
-        let is_a_wrong_value = matches!(self.evidence.defect, None | Some(Defect::TypeError(_)));
         let has_a_loop = self.features.has(Feature::Loop);
         let is_telling = |first: &Mechanism| first.is_of_any_route() || (*first == Mechanism::RunsTwice && !has_a_loop);
         let signature = match (self.evidence.blame, self.evidence.mechanisms.first().filter(is_telling)) {
-            _ if !is_a_wrong_value => self.symptom(),
+            _ if !self.evidence.is_of_a_wrong_value() => self.symptom(),
             (Blame::Vm, _) => self.about(VM_IS_WRONG),
             (Blame::Optimizer, _) => self.about(OPTIMISER_IS_WRONG),
             (_, Some(mechanism)) => self.about(mechanism),

@@ -1,6 +1,6 @@
 //! Reduces one failing program while it keeps its bug, and makes a finding of the result.
 
-use hakofuzz_engines::{Halt, RouteKind};
+use hakofuzz_engines::{Breakage, Halt, RouteKind};
 use hakofuzz_judge::{Depth, Failure, Subject, Visibility};
 use hakofuzz_lang::Case;
 use hakofuzz_lang::features::Features;
@@ -56,13 +56,14 @@ pub fn reduce(
     mut frequency: Frequency,
     effort: Effort,
 ) -> Result<Reduced, Halt> {
-    let mut searched = search(subjects, case, failure, first_test(frequency), effort);
+    let mut searched = search(subjects, case, failure, first_test(frequency, failure), effort);
     if frequency == Frequency::Always && searched.cut.is_none() && !searched.depends_on_layout {
         // The original may have failed several times in a row by chance, which fewer further tries bring out.
         let again = Frequency::of(&mut subjects[0].head, &searched.case, failure, effort.repeats_for(failure) / 2)?;
         if again != Frequency::Always || !holds_as_a_whole(&mut subjects[0], &searched, failure)? {
             frequency = Frequency::of(&mut subjects[0].head, case, failure, TRIES_TO_CLEAR)?;
-            let test = if frequency == Frequency::Always { Some(Test::Thorough) } else { first_test(frequency) };
+            let test =
+                if frequency == Frequency::Always { Some(Test::Thorough) } else { first_test(frequency, failure) };
             let again = search(subjects, case, failure, test, effort);
             searched = Searched { runs: searched.runs + again.runs, ..again };
         }
@@ -85,8 +86,12 @@ pub fn reduce(
 }
 
 /// None for a failure that cannot be brought back.
-fn first_test(frequency: Frequency) -> Option<Test> {
+fn first_test(frequency: Frequency, failure: &Failure) -> Option<Test> {
     match frequency {
+        // It leaves no MIR for the quick test to look at.
+        Frequency::Always if matches!(failure.lead, Violation::Broke(Breakage::Internal { .. })) => {
+            Some(Test::Thorough)
+        }
         Frequency::Always => Some(Test::Quick),
         Frequency::Sometimes { tries } => Some(Test::Repeated(tries)),
         Frequency::Never => None,
@@ -127,7 +132,7 @@ fn search(subjects: &mut [Subject], case: &Case, like: &Failure, test: Option<Te
         route: None,
         is_focused: true,
         is_wide: Features::beyond_core(&case.program).is_some(),
-        follows_mechanisms: true,
+        is_loose: false,
         evidence,
         wrong,
         runs: 0,
@@ -171,12 +176,12 @@ fn rounds(reduction: &mut Reduction, predicate: &mut SameBug) -> Result<bool, Sp
     if predicate.evidence.mechanisms != predicate.evidence.mechanisms.only_first() {
         reduction.shrink(predicate)?;
     }
-    // A mechanism of the core subset may only imitate a wider bug, and must not hold its program back.
-    if Features::beyond_core(&reduction.best().program).is_some() && !predicate.evidence.mechanisms.is_empty() {
-        predicate.follows_mechanisms = false;
+    // A mechanism may only imitate a wider bug, and a type error only follow from it. Neither may hold the program back.
+    if Features::beyond_core(&reduction.best().program).is_some() && predicate.evidence.is_of_a_wrong_value() {
+        predicate.is_loose = true;
         predicate.evidence.mechanisms = Mechanisms::default();
         reduction.shrink(predicate)?;
-        predicate.follows_mechanisms = true;
+        predicate.is_loose = false;
     }
     // A second reduction would start from every mechanism that fits the result, so this one ends with them.
     loop {

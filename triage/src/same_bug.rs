@@ -54,8 +54,8 @@ pub(crate) struct SameBug<'a, 'e> {
     pub is_focused: bool,
     /// Whether the reduction started beyond the core subset.
     pub is_wide: bool,
-    /// Whether a mechanism that comes to fit must fit from then on.
-    pub follows_mechanisms: bool,
+    /// Whether mechanisms are left aside, and a type error may give way to wrong output.
+    pub is_loose: bool,
     /// The evidence and the wrong run of the best program so far.
     pub evidence: Evidence,
     pub wrong: Option<Run<'static>>,
@@ -120,18 +120,19 @@ impl SameBug<'_, '_> {
             return Ok(self.evidence.leads_to(&evidence));
         }
         // Otherwise a construct would be kept only because it makes the MIR unreadable.
-        if self.is_wide && self.evidence.is_explained_by(&evidence) {
+        if self.is_wide && self.evidence.is_explained_by(&evidence, wrong == self.wrong) {
             (self.evidence, self.wrong) = (evidence.diagnosed(candidate, wrong.as_ref(), Mechanisms::ALL), wrong);
             return Ok(true);
         }
-        if !self.evidence.leads_to(&evidence) {
+        let may_change = self.is_loose && self.evidence.is_plainer_as(&evidence);
+        if !self.evidence.leads_to(&evidence) && !may_change {
             if wrong.is_some() && self.others.iter().all(|(_, known)| *known != evidence) {
                 self.others.push((candidate.clone(), evidence));
             }
             return Ok(false);
         }
         let known = self.evidence.mechanisms;
-        let suspects = if known.is_empty() && self.follows_mechanisms { Mechanisms::ALL } else { known };
+        let suspects = if known.is_empty() && !self.is_loose { Mechanisms::ALL } else { known };
         let evidence = evidence.diagnosed(candidate, wrong.as_ref(), suspects);
         let keeps_a_mechanism = known.is_empty() || !evidence.mechanisms.is_empty();
         if !keeps_a_mechanism || !self.stays_on_route(candidate)? {

@@ -7,6 +7,8 @@ pub(super) enum Construct {
     Guard,
     #[strum(to_string = "an assignment in an arm of a `match`")]
     ArmAssignment,
+    #[strum(to_string = "a branch in an arm of a `match`")]
+    ArmBranch,
     #[strum(to_string = "`match`")]
     Match,
     #[strum(to_string = "an assignment in a block expression")]
@@ -84,6 +86,7 @@ impl Construct {
         match self {
             Guard => matches!(other, Match),
             ArmAssignment => matches!(other, Match | BlockAssignment | Block),
+            ArmBranch => matches!(other, Match | Block),
             BlockAssignment => matches!(other, Block),
             ExitFromTry => matches!(other, Cleanup | Try),
             Cleanup => matches!(other, Try),
@@ -115,6 +118,8 @@ pub(super) enum Position {
     LoopCondition,
     #[strum(to_string = " in a loop")]
     LoopBody,
+    #[strum(to_string = " in a static method")]
+    StaticMethod,
     #[strum(to_string = "")]
     Elsewhere,
 }

@@ -26,7 +26,7 @@ impl Needs {
 
     /// Whether one of them stands in a loop.
     pub fn is_in_a_loop(&self) -> bool {
-        self.0.iter().any(|&(_, position)| position != Position::Elsewhere)
+        self.0.iter().any(|&(_, position)| position <= Position::LoopBody)
     }
 
     /// Each construct that no other covers, at the most telling of its positions.
@@ -58,6 +58,7 @@ mod tests {
             ("", "local a = 0 print(match 0 { 0 => 0, _ => { a = 1\n 0 } })", "an assignment in an arm of a `match`"),
             ("", "local i = 0 loop(i < 1) { print({ i = 1\n 0 }) }", "an assignment in a block expression in a loop"),
             ("", "try { return 0 } cleanup { }", "an exit from a `try` block"),
+            ("", "print(match 0 { _ => { if 0 { }\n 0 } })", "a branch in an arm of a `match`"),
             (born, "print(new A().x)", "`new` of a box with `birth`"),
             (born, "loop(new A().x) { }", "`new` of a box with `birth` in a loop condition"),
             ("box A { get(a) { } }", "print(new A().get(0))", "a box's own `get`"),

@@ -20,6 +20,9 @@ pub(super) fn constructs(case: &Case) -> BTreeSet<(Construct, Position)> {
         let position = match program[site.stmt] {
             Stmt::Loop(..) => Position::LoopCondition,
             _ if site.in_loop.is_some() => Position::LoopBody,
+            _ if program.entry != Some(site.method) && !shape::has_receiver(program, site.method) => {
+                Position::StaticMethod
+            }
             _ => Position::Elsewhere,
         };
         let of_exprs = shape::exprs_of(program, site.stmt).into_iter().flat_map(|expr| of_expr(program, &values, expr));
@@ -58,18 +61,18 @@ impl Values {
     }
 }
 
-/// Each variable whose reference is copied to another.
+/// Each variable that shares a reference with another, by a plain copy.
 fn aliased(program: &Program, values: &Values) -> Vec<VarId> {
-    let mut sources = Vec::new();
+    let mut vars = Vec::new();
     program.walk_stmts(&mut |stmt| {
-        if let Stmt::Local(_, Some(value)) | Stmt::Assign(_, value) = program[stmt]
+        if let Stmt::Local(copy, Some(value)) | Stmt::Assign(copy, value) = program[stmt]
             && let Expr::Var(source) = program[value]
             && values.kind(value) == Some(Kind::Reference)
         {
-            sources.push(source);
+            vars.extend([source, copy]);
         }
     });
-    sources
+    vars
 }
 
 fn annotations(program: &Program) -> impl Iterator<Item = Construct> {
@@ -86,11 +89,12 @@ fn annotations(program: &Program) -> impl Iterator<Item = Construct> {
 }
 
 fn of_stmt(program: &Program, aliased: &[VarId], site: Site) -> Option<Construct> {
+    let is_a_copy = |value: ExprId| matches!(program[value], Expr::Var(source) if aliased.contains(&source));
     match program[site.stmt] {
         Stmt::Try(body, ..) if program.any_stmt(body, Stmt::is_exit) => Some(Construct::ExitFromTry),
         Stmt::Try(_, Some(_), _) => Some(Construct::Cleanup),
         Stmt::Try(..) => Some(Construct::Try),
-        Stmt::Assign(var, _) if aliased.contains(&var) => Some(Construct::Alias),
+        Stmt::Assign(var, value) if aliased.contains(&var) && !is_a_copy(value) => Some(Construct::Alias),
         _ => None,
     }
 }
@@ -104,6 +108,7 @@ fn of_expr(program: &Program, values: &Values, expr: ExprId) -> Vec<Construct> {
             (true, Construct::Match),
             (program[arms].iter().any(|arm| arm.guard.is_some()), Construct::Guard),
             (program[arms].iter().any(|arm| assigns(program, arm.body)), Construct::ArmAssignment),
+            (program[arms].iter().any(|arm| branches(program, arm.body)), Construct::ArmBranch),
         ]),
         Expr::Block(_) => vec![if assigns(program, expr) { Construct::BlockAssignment } else { Construct::Block }],
         Expr::Check(_) => vec![Construct::Check],
@@ -150,6 +155,16 @@ fn named<'a>(program: &'a Program, name: &'a str) -> impl Iterator<Item = Method
         .methods
         .keys()
         .filter(move |&id| program[id].kind == MethodKind::Named && &program[program[id].name] == name)
+}
+
+/// Whether an expression has control flow of its own.
+fn branches(program: &Program, expr: ExprId) -> bool {
+    let forks = |inner| matches!(inner, Expr::Ternary(..) | Expr::Logic(..) | Expr::Match(..));
+    let in_block = |block| {
+        program.any_stmt(block, |stmt| matches!(stmt, Stmt::If(..) | Stmt::Loop(..)))
+            || shape::exprs_in(program, block).into_iter().any(|inner| forks(program[inner]))
+    };
+    program.any_expr(expr, forks) || program.blocks_in(expr).into_iter().any(in_block)
 }
 
 /// Whether an expression assigns to a variable.
