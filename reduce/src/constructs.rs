@@ -25,11 +25,19 @@ pub(crate) fn plainer(program: &Program, _: &Execution) -> Vec<Edit> {
                 }));
             }
         }
-        if let Stmt::If(condition, ..) = program[site.stmt] {
-            edits.push(Edit::new("print a condition", move |program| program[site.stmt] = Stmt::Print(condition)));
+        if let Stmt::If(value, ..) | Stmt::Assign(_, value) = program[site.stmt] {
+            edits.push(Edit::new("print a value", move |program| program[site.stmt] = Stmt::Print(value)));
         }
         for id in shape::exprs_of(program, site.stmt) {
             edits.extend(of_expr(program, site, id));
+            // The way there may lead through a value that cannot be printed, such as a map.
+            if let Expr::Builtin(..) | Expr::Field(..) = program[id] {
+                let parts =
+                    shape::operands(program, id).into_iter().flat_map(|operand| shape::operands(program, operand));
+                edits.extend(parts.map(|part| {
+                    Edit::new("replace an expression by a part", move |program| program[id] = program[part])
+                }));
+            }
         }
     }
     edits

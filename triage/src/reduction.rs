@@ -88,8 +88,13 @@ pub fn reduce(
 /// None for a failure that cannot be brought back.
 fn first_test(frequency: Frequency, failure: &Failure) -> Option<Test> {
     match frequency {
-        // It leaves no MIR for the quick test to look at.
-        Frequency::Always if matches!(failure.lead, Violation::Broke(Breakage::Internal { .. })) => {
+        // These leave no MIR for the quick test to look at.
+        Frequency::Always
+            if matches!(
+                failure.lead,
+                Violation::Broke(Breakage::Internal { .. } | Breakage::StackOverflow | Breakage::Signal(_))
+            ) =>
+        {
             Some(Test::Thorough)
         }
         Frequency::Always => Some(Test::Quick),

@@ -63,7 +63,7 @@ pub(super) fn runs_twice(experiment: &mut Experiment, site: Site) -> bool {
     }
     let mut calls = shape::exprs_of(program, site.stmt)
         .into_iter()
-        .filter(|&expr| matches!(program[expr], Expr::Call(..) | Expr::Method(..)));
+        .filter(|&expr| matches!(program[expr], Expr::Call(..) | Expr::Method(..) | Expr::New(..)));
     calls.any(|call| experiment.edited(|edited| run_first(edited, call, &[call], program[call])))
         || (site.in_loop.is_some()
             && experiment.edited(|edited| shape::splice(edited, site.block, site.index, 0, &[site.stmt])))

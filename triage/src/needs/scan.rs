@@ -89,12 +89,13 @@ fn annotations(program: &Program) -> impl Iterator<Item = Construct> {
 }
 
 fn of_stmt(program: &Program, aliased: &[VarId], site: Site) -> Option<Construct> {
-    let is_a_copy = |value: ExprId| matches!(program[value], Expr::Var(source) if aliased.contains(&source));
+    let is_a_copy =
+        |var, value: ExprId| matches!(program[value], Expr::Var(source) if source != var && aliased.contains(&source));
     match program[site.stmt] {
         Stmt::Try(body, ..) if program.any_stmt(body, Stmt::is_exit) => Some(Construct::ExitFromTry),
         Stmt::Try(_, Some(_), _) => Some(Construct::Cleanup),
         Stmt::Try(..) => Some(Construct::Try),
-        Stmt::Assign(var, value) if aliased.contains(&var) && !is_a_copy(value) => Some(Construct::Alias),
+        Stmt::Assign(var, value) if aliased.contains(&var) && !is_a_copy(var, value) => Some(Construct::Alias),
         _ => None,
     }
 }
