@@ -173,9 +173,11 @@ impl Evidence {
         self.oracle == Oracle::Output && matches!(self.defect, None | Some(Defect::TypeError(_)))
     }
 
-    /// Whether `next` prints a wrong value where this failure stopped at one.
-    pub fn is_plainer_as(&self, next: &Self) -> bool {
-        matches!(self.defect, Some(Defect::TypeError(_))) && Self { defect: None, ..self.clone() }.leads_to(next)
+    /// Whether this failure stops at a wrong value, and `next` prints one or stops at one in another place.
+    pub fn may_show_as(&self, next: &Self) -> bool {
+        matches!(self.defect, Some(Defect::TypeError(_)))
+            && next.is_of_a_wrong_value()
+            && Self { defect: next.defect.clone(), ..self.clone() }.leads_to(next)
     }
 
     /// What is seen, for a failure that nothing more telling explains.

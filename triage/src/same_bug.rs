@@ -54,7 +54,7 @@ pub(crate) struct SameBug<'a, 'e> {
     pub is_focused: bool,
     /// Whether the reduction started beyond the core subset.
     pub is_wide: bool,
-    /// Whether mechanisms are left aside, and a type error may give way to wrong output.
+    /// Whether mechanisms are left aside, and a type error may give way to another or to wrong output.
     pub is_loose: bool,
     /// The evidence and the wrong run of the best program so far.
     pub evidence: Evidence,
@@ -124,7 +124,7 @@ impl SameBug<'_, '_> {
             (self.evidence, self.wrong) = (evidence.diagnosed(candidate, wrong.as_ref(), Mechanisms::ALL), wrong);
             return Ok(true);
         }
-        let may_change = self.is_loose && self.evidence.is_plainer_as(&evidence);
+        let may_change = self.is_loose && self.evidence.may_show_as(&evidence);
         if !self.evidence.leads_to(&evidence) && !may_change {
             if wrong.is_some() && self.others.iter().all(|(_, known)| *known != evidence) {
                 self.others.push((candidate.clone(), evidence));
