@@ -75,7 +75,9 @@ impl Inspection {
             Ending::Failed(RunError { kind: ErrorKind::Trap(trap), .. }) => Some(trap),
             _ => None,
         };
-        if let Some(op) = unmodelled(&module, trap == Some(Trap::UnknownOp)) {
+        if trap == Some(Trap::UnknownOp)
+            && let Some(op) = unmodelled(&module)
+        {
             return Self::unknown(Doubt::UnknownOp(op.clone()));
         }
         let mut defects = ssa::check(&module);
@@ -102,12 +104,12 @@ impl Inspection {
     }
 }
 
-/// The first operation that keeps a module from being judged. A call of a missing function does only if it is reached.
-fn unmodelled(module: &Module, has_reached_one: bool) -> Option<&Unmodelled> {
+/// The operation to name for a module whose run has reached one that is not modelled: the first that it has.
+fn unmodelled(module: &Module) -> Option<&Unmodelled> {
     let insts = module.functions.iter().flat_map(|function| function.insts());
     let mut ops = insts.filter_map(|(_, inst)| match inst.op {
         Op::Unknown(index, _) => Some(&module.unknown[index as usize]),
         _ => None,
     });
-    ops.find(|op| has_reached_one || !matches!(op, Unmodelled::MissingFunction(_)))
+    ops.next()
 }

@@ -85,7 +85,7 @@ impl<'a> Trial<'a> {
             && match self.run {
                 RunResult::Right(_) => self.depth == Depth::Full,
                 RunResult::Wrong(..) => self.depth != Depth::Run,
-                RunResult::Obstructed(_) => true,
+                RunResult::Obstructed(_) => self.case.is_evaluated(),
                 RunResult::Settled(_) => false,
             }
     }
