@@ -84,12 +84,11 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// Adds a member's boxes, under names of their own and without its `main`.
+    /// Adds a member's boxes, under names of their own. Its `main` becomes a method that nothing calls.
     fn add_boxes(&mut self, index: usize, Member { unit, invocation, .. }: &Member) {
         let mut program = batch_names::renamed(unit.program, &format!("_of{index}"));
         self.add_root(index, &mut program, invocation);
-        program.retain_methods(|id| Some(id) != unit.program.entry);
-        program.drop_empty_boxes();
+        program.entry = None;
         self.functions.extend(program.methods.keys().map(|id| (program.show_method(id).to_string(), index)));
         _ = write!(self.boxes, "{program}");
     }

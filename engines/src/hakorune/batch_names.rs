@@ -14,7 +14,9 @@ const SPECIAL: [&str; 5] = ["equals", "fini", "str", "stringify", "toString"];
 /// its name, and would then be a candidate for the calls of every other program.
 pub(super) fn can_rename(program: &Program) -> bool {
     let has_a_meaning = |name| Builtin::named(name).is_some() || SPECIAL.contains(&name);
-    program.unsupported().next().is_none()
+    let has_a_static_main = program.entry.is_some_and(|entry| program[program[entry].owner].form.is_static());
+    has_a_static_main
+        && program.unsupported().next().is_none()
         && !program.methods.values().any(|method| has_a_meaning(&program[method.name]))
 }
 

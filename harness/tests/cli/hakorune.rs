@@ -41,7 +41,7 @@ fn each_stage_gets_its_own_blame() {
 #[cfg_attr(not(hakorune), ignore = "set HAKORUNE to the path of a Hakorune binary")]
 fn a_method_that_is_not_modelled_is_no_finding() {
     let folder = Folder::new();
-    folder.program("p.hako", "print([1, 2].indexOf(2))");
+    folder.program("p.hako", "print([1, 2].startsWith(2))");
     folder
         .run(&format!("check p.hako --hakorune {}", binary("HAKORUNE")))
         .exits(3)
@@ -123,7 +123,7 @@ fn awkward_programs_get_their_verdicts() {
         ("recursion-290", "", 0, "1 compared"),
         ("plain-box-main-args", "", 2, "outside the supported subset"),
         ("env-directive", "", 2, "a header directive"),
-        ("integer-suffix", "", 2, "an integer suffix"),
+        ("integer-suffix", "", 0, "1 compared"),
     ];
     for (name, args, code, text) in table {
         let check = format!("check '{DATA}/verdicts/{name}.hako' --hakorune {} {args}", binary("HAKORUNE"));
