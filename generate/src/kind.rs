@@ -58,6 +58,11 @@ impl Kind {
         matches!(self.ty(), Type::Array | Type::Map | Type::Object)
     }
 
+    /// Whether it is an instance, or a collection of them.
+    pub fn has_instances(self) -> bool {
+        self.class.is_some()
+    }
+
     /// Whether the language says what its text is.
     pub fn is_printable(self) -> bool {
         !self.levels.iter().any(|ty| matches!(ty, Type::Map | Type::Object))

@@ -32,6 +32,9 @@ macro_rules! wider_switches {
         impl Wider {
             pub fn roll(dice: &mut Dice) -> Self {
                 let mut on = Self { on: true, $($name: dice.chance($percent),)* };
+                on.boxes |= on.new_in_loops;
+                // What is refused inside a loop needs room outside one.
+                on.loops = on.new_in_loops || (on.loops && !((on.matches || on.cleanups) && dice.chance(40)));
                 // There is always something beyond the core subset.
                 on.boxes |= !(on.arrays || on.maps || on.matches || on.block_values || on.cleanups);
                 on
@@ -105,9 +108,9 @@ switches! {
 // The percentage of wider programs with each feature. What is wrong in most programs that have it is kept rare.
 wider_switches! {
     /// A loop at the heart of each larger method.
-    loops: 55;
+    loops: 60;
     /// User boxes.
-    boxes: 50;
+    boxes: 48;
     /// Arrays.
     arrays: 50;
     /// Maps.
@@ -125,7 +128,7 @@ wider_switches! {
     /// Assignment to a variable that holds a reference.
     rebinding: 14;
     /// `new` of a user box in a loop.
-    new_in_loops: 14;
+    new_in_loops: 8;
     /// Methods that are named like builtins.
     builtin_names: 9;
     /// `a[i]` in place of `get` and `set`.
@@ -136,6 +139,8 @@ wider_switches! {
     updates: 25;
     /// The less common methods of strings and arrays.
     library: 22;
+    /// Maps that are printed by `values()`, whose order is random in older versions of Hakorune.
+    map_values: 8;
     /// Floats.
     floats: 15;
     /// Type annotations.
@@ -147,7 +152,7 @@ wider_switches! {
     /// `match`.
     matches: 22;
     /// Guards in a `match`.
-    guards: 25;
+    guards: 30;
     /// Blocks as the arms of a `match` that gives a value.
     block_arms: 50;
     /// Blocks as expressions.

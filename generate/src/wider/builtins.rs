@@ -146,6 +146,10 @@ impl Builder<'_, '_> {
             _ => {}
         }
         self.effect(builtin, &args, takes_an_element && item.is_printable());
+        if builtin == Set && item.is_printable() && self.dice.chance(50) {
+            let stored = self.builtin(Get, &args[..2]);
+            self.push(Stmt::Print(stored));
+        }
         if builtin == Clear {
             self.add_first_item(collection, kind);
         }

@@ -12,7 +12,7 @@ const BOX_NAMES: &[&str] = &["Node", "Counter", "Item", "State", "Entry", "Curso
 const FIELD_NAMES: &[&str] = &["value", "count", "data", "pos", "next", "size", "name"];
 
 impl Builder<'_, '_> {
-    /// The kind of a number, a string or a boolean.
+    /// The kind of a number, a string, a boolean, or an integer that may be null.
     pub(super) fn plain_kind(&mut self) -> Kind {
         let (core, floats) = (self.swarm, self.wider.floats);
         let choices = [
@@ -20,6 +20,7 @@ impl Builder<'_, '_> {
             (when(core.strings, 5), Type::Str),
             (when(core.bools, 3), Type::Bool),
             (when(floats, 6), Type::Float),
+            (when(core.nulls, 4), Type::Null),
         ];
         self.dice.weighted(choices).into()
     }
@@ -35,8 +36,8 @@ impl Builder<'_, '_> {
         let mut kind = instance.filter(|_| on.nested && self.dice.chance(60)).unwrap_or_else(|| self.plain_kind());
         if on.hazards && self.dice.chance(25) {
             kind = Type::Null.into();
-        } else if kind.ty() == Type::Float && !on.hazards {
-            // A float that is read from a collection is no number any more, on either binary.
+        } else if matches!(kind.ty(), Type::Float | Type::Null) && !on.hazards {
+            // Hakorune cannot compute with a float or null that is read from a collection.
             kind = Kind::INT;
         }
         let is_deep = on.nested && self.dice.chance(if kind.is_reference() { 15 } else { 70 });

@@ -91,7 +91,8 @@ impl Builder<'_, '_> {
         }
         let mut last = None;
         let body = self.sealed_block(|b| {
-            b.stmts(1, 2);
+            let has_assigned = b.wider.outer_writes && b.dice.chance(50) && b.assignment().is_some();
+            b.stmts(i64::from(!has_assigned), 2 - i64::from(has_assigned));
             last = value(b).map(|value| b.safe_at_line_start(value));
         });
         self.tables.slots = outer;

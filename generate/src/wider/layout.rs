@@ -1,6 +1,7 @@
 //! The layout of the text: the order of boxes, and lines and names that can be read in only one way.
 
 use cranelift_entity::SecondaryMap;
+use hakofuzz_core::UnOp;
 use hakofuzz_lang::shape::{self, Site};
 use hakofuzz_lang::{BoxId, Expr, ExprId, Program, Stmt};
 
@@ -24,10 +25,31 @@ pub(super) fn continues_a_line(program: &Program, expr: ExprId) -> bool {
     matches!(program[expr], Expr::Block(_)) || program.show_expr(expr).to_string().starts_with(['(', '[', '-', '%'])
 }
 
-/// Whether a program means the same however a parser takes line breaks, and whether or not a block expression is a
-/// scope. The language reference settles neither.
+/// Whether a program means the same however line breaks are taken, whether or not a block expression is a scope, and
+/// whatever type a `check` has.
 pub(crate) fn is_unambiguous(program: &Program) -> bool {
-    needs_no_line_breaks(program) && needs_no_block_scopes(program)
+    needs_no_line_breaks(program) && needs_no_block_scopes(program) && only_tests_checks(program)
+}
+
+/// Whether nothing but its truth is taken from each `check`, which is an integer in Hakorune.
+fn only_tests_checks(program: &Program) -> bool {
+    let (mut checks, mut tested) = (Vec::new(), Vec::new());
+    program.walk_stmts(&mut |stmt| {
+        if let Stmt::If(condition, ..) | Stmt::Loop(condition, ..) = program[stmt] {
+            tested.push(condition);
+        }
+    });
+    program.walk_exprs(&mut |expr| match program[expr] {
+        Expr::Check(items) => {
+            checks.push(expr);
+            tested.extend(&program[items]);
+        }
+        Expr::Logic(_, a, b) => tested.extend([a, b]),
+        Expr::Unary(UnOp::Not, condition) | Expr::Ternary(condition, ..) => tested.push(condition),
+        Expr::Match(_, arms) => tested.extend(program[arms].iter().filter_map(|arm| arm.guard)),
+        _ => {}
+    });
+    checks.iter().all(|check| tested.contains(check))
 }
 
 /// Whether each variable of a block expression is the only one of its name in its method.

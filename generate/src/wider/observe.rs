@@ -44,7 +44,7 @@ impl Builder<'_, '_> {
             return;
         };
         let (summary, key) = match kind.ty() {
-            Type::Map if item.is_printable() => (Builtin::Values, None),
+            Type::Map if item.is_printable() && self.wider.map_values => (Builtin::Values, None),
             Type::Map => (Builtin::Keys, Some(self.text(&[KEY]))),
             _ if self.dice.chance(35) => (Builtin::Length, Some(self.last_index(value))),
             _ => (Builtin::Length, Some(self.int(0))),

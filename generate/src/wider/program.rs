@@ -129,8 +129,8 @@ impl Builder<'_, '_> {
         let references = self.dice.weighted([(6, 1), (4, 2)]);
         self.declare_state(references);
         let signatures = self.tables.signatures.clone();
-        for receiver in signatures.iter().filter_map(|signature| self.receiver_of(signature.method)).collect::<Vec<_>>()
-        {
+        for member in self.tables.members.clone() {
+            let receiver = Kind::instance(member.class);
             if !self.can_reach(receiver, STEPS - 1) {
                 self.declare_new(receiver);
             }

@@ -26,7 +26,7 @@ impl<'a, 'b> Builder<'a, 'b> {
             (6, Self::some_call),
             (5, Self::gather),
             (when(on.aliases, 7), Self::alias),
-            (when(room, 2 + when(on.new_in_loops && self.at.loops > 0, 8)), Self::temporary),
+            (when(room, 2 + when(on.new_in_loops && self.at.loops > 0, 16)), Self::temporary),
             (when(on.rebinding, 9), Self::rebind),
             (when(on.matches && is_free, 6), Self::match_statement),
             (when((on.matches && is_free) || (on.block_values && room), 10), Self::choose),
@@ -128,8 +128,11 @@ impl<'a, 'b> Builder<'a, 'b> {
 
     /// A new reference that is changed, and then stored or shown.
     fn temporary(&mut self) -> Option<()> {
-        let may_be_instance = self.at.loops == 0 || self.wider.new_in_loops;
-        let kind = self.reference_kind(|kind| may_be_instance || kind.is_printable() || kind.ty() == Type::Map)?;
+        let wants_instance = self.wider.new_in_loops;
+        let kind = match self.at.loops {
+            0 => self.reference_kind(|_| true)?,
+            _ => self.reference_kind(|kind| kind.has_instances() == wants_instance)?,
+        };
         let place = self.place(kind, 1);
         let var = self.declare_new(kind);
         let value = self.read(var);
