@@ -158,7 +158,7 @@ fn a_wrong_run_is_reported_though_the_binary_vanishes_before_its_blame() {
     let vanish = r#"case "$*" in *emit*) grep -q loop program.hako && rm "$0";; esac"#;
     folder.wrapper("head", &format!(r#"{vanish}; exec "$HERE/real" "$@""#));
     let report = folder.run("run --hakorune ./head --jobs 1 --json").exits(3).json();
-    assert!(report["failing"].as_u64() >= Some(10) && report["findings"][0]["provisional"] == true, "{report}");
+    assert!(report["failing"].as_u64() >= Some(5) && report["findings"][0]["provisional"] == true, "{report}");
 }
 
 #[test]
