@@ -35,7 +35,9 @@ fn a_rewrite_keeps_every_link() {
     for binary in ["crashing", "right", "crashing"] {
         gate(&folder, &format!("--hakorune ./{binary} --write-known known.toml")).exits(0);
         let file = folder.read("known.toml");
-        assert_eq!((file.matches(LINK).count(), file.matches("[[finding]]").count()), (1, 1), "{file}");
+        // Unreduced, a crash on a wider program is a finding of its own.
+        let findings = file.matches("[[finding]]").count() - file.matches("beyond the core subset").count();
+        assert_eq!((file.matches(LINK).count(), findings), (1, 1), "{file}");
         gate(&folder, &format!("--hakorune ./{binary} --known known.toml")).exits(0);
     }
 }

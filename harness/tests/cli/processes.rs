@@ -108,8 +108,10 @@ fn a_refusal_in_a_batch_loses_no_other_program() {
     folder.script("fake", r#"grep -q continue "$1" && { echo 'MIR compilation error: no' >&2; exit 1; }; right "$1""#);
     let report = folder.run("run --hakorune ./fake --programs 16 --json").exits(0).json();
     let (compared, refused) = (report["compared"].as_u64().unwrap(), report["refused"].as_u64().unwrap());
-    assert!(compared + refused == 16 && (1..8).contains(&refused), "{report}");
-    assert!(report["refusals"][0]["example"].as_str().unwrap().contains("continue"));
+    // The stand-in also refuses what is beyond the core subset.
+    assert!(compared + refused == 16 && (1..12).contains(&refused), "{report}");
+    let refusals = report["refusals"].as_array().unwrap();
+    assert!(refusals.iter().any(|refusal| refusal["example"].as_str().unwrap().contains("continue")));
 }
 
 #[test]
