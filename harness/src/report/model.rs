@@ -151,9 +151,11 @@ impl<'a> Report<'a> {
 
     /// How many of the files' methods the reference supports, if any were counted.
     pub(super) fn support(&self) -> Option<String> {
-        let Support { total, supported, .. } = self.results.methods;
+        let Support { total, supported, mistaken, .. } = self.results.methods;
         let share = 100.0 * supported as f64 / total as f64;
-        (total > 0).then(|| format!("The reference supports {supported} of {total} methods ({share:.1}%)."))
+        let mistakes =
+            if mistaken > 0 { format!(" {mistaken} more have a syntax or name error.") } else { String::new() };
+        (total > 0).then(|| format!("The reference supports {supported} of {total} methods ({share:.1}%).{mistakes}"))
     }
 
     /// The constructs that it does not support, each with how many methods have it, the most frequent first.

@@ -96,6 +96,9 @@ pub enum Caveat {
     /// A field of a fixed-width integer type was given another value. Hakorune checks only some such writes.
     #[error("a value that its field's type does not allow")]
     FieldRange,
+    /// `new` was applied to a static box, which the language reference does not provide for.
+    #[error("an instance of a static box")]
+    StaticInstance,
     /// `Main.main` was called. Hakorune compiles its body into the program's entry, and leaves no function to call.
     #[error("a call of `Main.main`, which is outside the subset")]
     EntryCall,
@@ -105,7 +108,7 @@ impl Caveat {
     /// Whether nothing is promised of a run that rests on this, so that no compiler can be compared on it.
     pub fn rules_out_comparison(self) -> bool {
         match self {
-            Self::Overflow | Self::InsideCharacter | Self::NotFinite => false,
+            Self::Overflow | Self::InsideCharacter | Self::NotFinite | Self::StaticInstance => false,
             Self::DivisionOverflow
             | Self::UnmodelledMethod
             | Self::FieldOfBuiltin

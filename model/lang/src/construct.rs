@@ -85,7 +85,7 @@ pub enum Construct {
     FunctionValue,
     #[error("a box as a value")]
     BoxValue,
-    #[error("`new` of a static box, or with arguments that are not modelled")]
+    #[error("`new` of a core box with several arguments")]
     New,
     #[error("one of the operators `?.`, `??`, `|>` and postfix `?`")]
     Sugar,

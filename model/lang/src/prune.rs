@@ -2,7 +2,7 @@
 
 use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 
-use crate::{BoxForm, Expr, MethodId, Program};
+use crate::{Expr, MethodId, Program};
 
 impl Program {
     /// Keeps only the methods that pass the test. No call of another may still be reachable.
@@ -26,7 +26,7 @@ impl Program {
     pub fn drop_empty_boxes(&mut self) {
         let mut is_used = SecondaryMap::new();
         self.methods.values().for_each(|method| is_used[method.owner] = true);
-        if self.boxes.values().any(|decl| decl.form == BoxForm::Plain) {
+        if self.boxes.keys().any(|id| !is_used[id]) {
             self.walk_exprs(&mut |expr| {
                 if let Expr::New(class, _) = self[expr] {
                     is_used[class] = true;

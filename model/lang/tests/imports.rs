@@ -108,3 +108,13 @@ fn only_what_is_known_to_be_harmless_stays_inside() {
         assert_eq!(reach(body).as_deref(), Some(token), "{body}");
     }
 }
+
+#[test]
+fn a_box_hides_an_imported_one_of_its_name() {
+    let program = load(&[
+        ("main", "using other\nbox P { x = 1 } static box Main { main() { print(new P().x) } }"),
+        ("other", "box P { x = 2 } static box Main { main() { print(3) } }"),
+    ]);
+    assert_eq!((output(&program).as_str(), problems(&program)), ("1 ", vec![]));
+    assert_eq!(output(&parse(&program.to_string()).unwrap()), "1 ");
+}

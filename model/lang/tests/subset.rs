@@ -52,7 +52,7 @@ fn statements_and_expressions() {
         ("§outbox b, c", "`weak` or `outbox`"),
         ("§@hint(hot) a = 2", "a rune"),
         ("§from Base.birth(a)", "a generic, derived or delegating box"),
-        ("§new W()", "`new` of a static box, or with arguments that are not modelled"),
+        ("§new ArrayBox(1, 2)", "`new` of a core box with several arguments"),
         ("§new FileBox()", "a box that the program does not declare"),
         ("§for i in 0..3 { print(i) }", "a range or range loop"),
         ("local r = §Point { x: 1 }", "a record literal or update"),

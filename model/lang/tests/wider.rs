@@ -134,6 +134,12 @@ fn what_the_language_leaves_open_is_not_compared() {
 }
 
 #[test]
+fn an_instance_of_a_static_box_works_but_is_doubtful() {
+    let case = run(BOXES, "print(new Noisy().of(1))");
+    assert_eq!((case.output.as_str(), case.incomparable(), case.is_sound()), ("noisy\n1\n", None, false));
+}
+
+#[test]
 fn a_hook_can_stand_in_for_a_call_that_leaves_the_program() {
     struct Stub;
     impl Hooks for Stub {

@@ -11,6 +11,9 @@ impl<O: Hooks> Walk<'_, O> {
         let program = self.program;
         let args = self.list(&program[args])?;
         let instance = self.allocate(class)?;
+        if program[class].form.is_static() {
+            self.heap.flag(Caveat::StaticInstance);
+        }
         self.initialise(class, instance)?;
         let births = self.members.births.get(&class).map_or(&[][..], Vec::as_slice);
         match births.iter().rfind(|&&birth| program[birth].params.len() == args.len()) {

@@ -4,7 +4,7 @@ use super::body::Body;
 use super::names::{is_operator_box, is_reserved_box};
 use super::parser::{Context, Parsed, Parser};
 use super::token::{Kind, Token};
-use crate::{BoxForm, Construct};
+use crate::{BoxForm, BoxId, Construct};
 
 impl<'s> Parser<'s> {
     pub(super) fn at_declaration(&self) -> bool {
@@ -88,8 +88,13 @@ impl<'s> Parser<'s> {
         if let Some(earlier) = self.names.boxes.insert(name.text, id)
             && (name.text == "Main" || form != BoxForm::Static || self.program[earlier].form != BoxForm::Static)
         {
-            self.unsupported(name, Construct::SecondBox);
+            if self.names.files_of_boxes.get(name.text) == Some(&name.span.file()) {
+                self.unsupported(name, Construct::SecondBox);
+            } else {
+                self.hide(earlier, name.text);
+            }
         }
+        self.names.files_of_boxes.insert(name.text, name.span.file());
         if form == BoxForm::Static {
             self.names.exports.entry(name.span.file()).or_default().push(name.text);
         }
@@ -103,6 +108,15 @@ impl<'s> Parser<'s> {
             }
         }
         Ok(())
+    }
+
+    /// Takes the name of an imported box away, since a later file has one of that name, and Hakorune keeps the last.
+    fn hide(&mut self, earlier: BoxId, name: &str) {
+        let program = &mut self.program;
+        program[earlier].name = program.texts.add_fmt(format_args!("{name}_hidden{}", earlier.as_u32()));
+        self.names.methods.retain(|&(owner, _), _| owner != name);
+        self.names.bare_methods.retain(|_, only| only.is_none_or(|method| program[method].owner != earlier));
+        program.entry = program.entry.filter(|&entry| program[entry].owner != earlier);
     }
 
     /// Parses a box up to its brace.

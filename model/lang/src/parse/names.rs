@@ -16,6 +16,8 @@ pub(super) struct Signature {
 pub(super) struct Names<'s> {
     /// The last box of each name.
     pub boxes: FxHashMap<&'s str, BoxId>,
+    /// The file of that box.
+    pub files_of_boxes: FxHashMap<&'s str, usize>,
     /// By box and name.
     pub methods: FxHashMap<(&'s str, &'s str), Signature>,
     /// The methods of static boxes by name and arity, or `None` where several fit.

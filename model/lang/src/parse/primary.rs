@@ -4,7 +4,7 @@ use hakofuzz_core::{CoreBox, Float, Value};
 
 use super::parser::{Parsed, Parser};
 use super::token::{Kind, Token, unescape};
-use crate::{BoxForm, Construct, Expr, ExprId, IntType, Outside, ParseError};
+use crate::{Construct, Expr, ExprId, IntType, Outside, ParseError};
 
 impl<'s> Parser<'s> {
     pub(super) fn primary(&mut self) -> Parsed<ExprId> {
@@ -158,7 +158,7 @@ impl<'s> Parser<'s> {
             (Some((_, decl)), _) if let Some(verbatim) = decl.verbatim => {
                 self.placeholder(name, self.program[verbatim].cause.construct)
             }
-            (Some((id, decl)), _) if decl.form == BoxForm::Plain => Expr::New(id, self.program.expr_lists.add(args)),
+            (Some((id, _)), _) => Expr::New(id, self.program.expr_lists.add(args)),
             (None, Some(core)) if args.len() <= 1 => Expr::NewCore(core, args.first().copied()),
             _ => self.placeholder(keyword, Construct::New),
         })
