@@ -72,7 +72,7 @@ fn maps_floats_and_annotations() {
             ("print(1.5 + 1) print(2.0) print(-0.25 * 2.0) print(100000000000000000000000.0 > 1.0)", "2.5 2 -0.5 true"),
             ("local a: Map<K, Array<V>> = 255u8 @b = a + 1usize print(b)", "256"),
             ("print(new StringBox('ab').length() + new IntegerBox(3))", "5"),
-            ("print(check 'all' { 'one': Noisy.of(0), Noisy.of(1) }) print(check { 1 < 2 })", "noisy noisy false true"),
+            ("print(check 'all' { 'one': Noisy.of(0), Noisy.of(1) }) print(check { 1 < 2 })", "noisy noisy 0 1"),
             ("env.console.log([1 2])", "[1, 2]"),
         ],
     );

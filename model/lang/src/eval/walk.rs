@@ -249,7 +249,7 @@ impl<'a, O: Hooks> Walk<'a, O> {
             }
             Expr::Check(items) => {
                 let all = self.program[items].iter().try_fold(true, |all, &item| Ok(all & self.test(item)?));
-                all.map(Value::Bool)
+                all.map(|all| Value::Int(all.into()))
             }
         }
     }
