@@ -43,6 +43,9 @@ impl Heap {
                 Null
             }
             // The VM searches for floats and references by other rules than those of `==`.
+            (Contains | IndexOf, [Int(_)]) if self.array(array).iter().any(|item| matches!(item, Value::Float(_))) => {
+                return self.unmodelled();
+            }
             (Contains, &[value @ (Null | Bool(_) | Int(_) | Str(_))]) => Bool(self.position(array, value).is_some()),
             (IndexOf, &[value @ (Null | Bool(_) | Int(_) | Str(_))]) => {
                 Int(self.position(array, value).map_or(-1, |index| index as i64))

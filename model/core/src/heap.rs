@@ -1,7 +1,6 @@
 //! The strings, arrays, maps, instances and output of one run.
 
-use crate::map::Map;
-use crate::object::Object;
+use crate::stored::{Map, Object};
 use crate::{ArrayId, Caveat, Limit, Limits, Outcome, Recycler, Returned, Text, Texts, Trap, Value};
 
 /// The state that operators and builtins act on. Nothing is freed until [`Heap::reset`].
@@ -18,12 +17,20 @@ pub struct Heap {
     pub(crate) open_arrays: Vec<ArrayId>,
     room: usize,
     caveat: Option<Caveat>,
+    literal_bytes: usize,
 }
 
 impl Heap {
     /// Starts a run of a program whose string constants are in `literals`.
     pub fn reset(&mut self, literals: &Texts, limits: Limits) {
         self.texts.copy_from(literals);
+        self.literal_bytes = self.texts.0.len();
+        self.restart(limits);
+    }
+
+    /// Starts another run with the same literals, which saves copying them.
+    pub fn restart(&mut self, limits: Limits) {
+        self.texts.0.truncate(self.literal_bytes);
         self.arrays.clear();
         self.maps.clear();
         self.objects.clear();
@@ -54,8 +61,13 @@ impl Heap {
 
     /// Makes a string.
     pub fn new_string(&mut self, text: &str) -> Result<Value, Trap> {
+        self.add_text(text).map(Value::Str)
+    }
+
+    /// Stores a string, such as the name of a box or a field.
+    pub fn add_text(&mut self, text: &str) -> Result<Text, Trap> {
         self.charge(text.len())?;
-        Ok(Value::Str(self.texts.add(text)))
+        Ok(self.texts.add(text))
     }
 
     /// Makes the `count` arguments of an entry function. Those not given are empty arrays, as in `main(args)`.

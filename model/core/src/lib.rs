@@ -6,6 +6,7 @@
 mod array;
 mod builtin;
 mod core_box;
+mod float;
 mod heap;
 mod map;
 mod object;
@@ -14,14 +15,16 @@ mod outcome;
 mod pool;
 mod recycler;
 mod render;
+mod stored;
 mod string;
 mod value;
 
 pub use builtin::Builtin;
 pub use core_box::CoreBox;
+pub use float::Float;
 pub use heap::Heap;
 pub use operator::{BinOp, UnOp};
 pub use outcome::{Caveat, End, Limit, Limits, Outcome, Returned, Trap};
 pub use pool::{List, Pool, Text, Texts};
 pub use recycler::{Recycler, Reset};
-pub use value::{ArrayId, Float, MapId, ObjectId, Type, Value};
+pub use value::{ArrayId, MapId, ObjectId, Type, Value};

@@ -1,28 +1,10 @@
 //! Maps, and their methods. A key is the text of a value, so `1` and `"1"` are one key.
 
-use std::collections::BTreeMap;
-
-use crate::{Builtin, Heap, MapId, Reset, Text, Trap, Value};
+use crate::stored::Entry;
+use crate::{Builtin, Heap, MapId, Text, Trap, Value};
 
 /// What `set` answers, before the key.
 const SET: &str = "Set key: ";
-
-/// The entries of a map, in the order of their keys.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Map(BTreeMap<Box<str>, Entry>);
-
-#[derive(Debug, Clone, Copy)]
-struct Entry {
-    /// What `set` answers, which ends in the key. It is kept so that overwriting takes no memory.
-    answer: Text,
-    value: Value,
-}
-
-impl Reset for Map {
-    fn reset(&mut self) {
-        self.0.clear();
-    }
-}
 
 impl Heap {
     /// Makes an empty map.

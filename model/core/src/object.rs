@@ -1,27 +1,7 @@
 //! Instances of user boxes.
 
-use crate::{Builtin, Caveat, Heap, ObjectId, Reset, Text, Texts, Trap, Value};
-
-/// An instance. It has only the fields that were written, in the order of their names.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Object {
-    class: Text,
-    fields: Vec<(Text, Value)>,
-}
-
-impl Object {
-    /// Where the field is, or else where it belongs.
-    fn find(&self, texts: &Texts, name: Text) -> Result<usize, usize> {
-        self.fields.binary_search_by(|&(field, _)| texts[field].cmp(&texts[name]))
-    }
-}
-
-impl Reset for Object {
-    fn reset(&mut self) {
-        self.class = Text::default();
-        self.fields.clear();
-    }
-}
+use crate::stored::Object;
+use crate::{Builtin, Caveat, Heap, ObjectId, Text, Trap, Value};
 
 impl Heap {
     /// Makes an instance of the box named `class`. The caller runs its field initialisers and `birth`.
@@ -34,6 +14,11 @@ impl Heap {
     /// The name of an instance's box.
     pub fn class_of(&self, object: ObjectId) -> Text {
         self.objects[object.0 as usize].class
+    }
+
+    /// The fields of an instance that have been written, in the order of their names.
+    pub fn fields(&self, object: ObjectId) -> &[(Text, Value)] {
+        &self.objects[object.0 as usize].fields
     }
 
     /// Reads a field. One that was never written is null, whether it is declared or not. A map's fields are its entries.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Text, Trap};
+use crate::{Float, Text, Trap};
 
 /// An array in a [`Heap`](crate::Heap).
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -15,35 +15,6 @@ pub struct MapId(pub(crate) u32);
 /// An instance of a user box in a [`Heap`](crate::Heap).
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ObjectId(pub(crate) u32);
-
-/// A 64-bit float that is compared and hashed by its bits.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Float(u64);
-
-impl Float {
-    /// Wraps a number.
-    pub fn new(value: f64) -> Self {
-        Self(value.to_bits())
-    }
-
-    /// The number.
-    pub fn get(self) -> f64 {
-        f64::from_bits(self.0)
-    }
-}
-
-impl fmt::Debug for Float {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.get().fmt(f)
-    }
-}
-
-/// As `print` shows it: without an exponent, and a whole number without a point.
-impl fmt::Display for Float {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.get().fmt(f)
-    }
-}
 
 /// A constant or run-time value. Strings are handles and floats are bits, so `==` here is not the language's `==`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
