@@ -24,6 +24,8 @@ pub(super) enum Unresolved {
     NoModuleRoot,
     #[error("no manifest lists it, and it is neither beside the file nor on a search path")]
     NoSuchName,
+    #[error("it is both on a listed and on a default search path, so the binary's working directory would decide")]
+    Ambiguous,
     #[error("there is no such file beside the importing one or below the root")]
     NoSuchFile,
 }
@@ -92,11 +94,14 @@ impl Scope<'_> {
 
     fn by_search(&self, name: &str) -> Result<PathBuf, Unresolved> {
         let defaults = DEFAULT_SEARCH_PATHS.map(|folder| self.root.join(folder));
-        let folders = self.manifest.search_paths.iter().chain(&defaults).map(PathBuf::as_path);
         let stem = name.replace('.', "/");
         let in_folder = |folder: &Path| ["hako", "nyash"].map(|extension| folder.join(format!("{stem}.{extension}")));
-        let mut candidates = [self.folder].into_iter().chain(folders).flat_map(in_folder);
-        candidates.find(|file| file.exists()).ok_or(Unresolved::NoSuchName)
+        let first =
+            |folders: &[PathBuf]| folders.iter().flat_map(|folder| in_folder(folder)).find(|file| file.exists());
+        match (first(&[self.folder.to_owned()]), first(&defaults), first(&self.manifest.search_paths)) {
+            (None, Some(default), Some(listed)) if default != listed => Err(Unresolved::Ambiguous),
+            (beside, default, listed) => beside.or(default).or(listed).ok_or(Unresolved::NoSuchName),
+        }
     }
 }
 
@@ -144,7 +149,14 @@ mod tests {
 
     #[test]
     fn each_kind_of_entry_resolves_in_hakorunes_order() {
-        let sources = ["app/near.hako", "vendor/near.hako", "vendor/far.nyash", "lib/far.hako", "lib/late.hako"];
+        let sources = [
+            "app/near.hako",
+            "vendor/near.hako",
+            "vendor/far.hako",
+            "vendor/only.nyash",
+            "lib/far.hako",
+            "lib/late.hako",
+        ];
         let mut files = vec![("hako.toml", MANIFEST), ("nyash.toml", "unread"), ("part/hako_module.toml", MEMBER)];
         files.extend(sources.map(|name| (name, "")));
         let root = tree(&files);
@@ -161,7 +173,8 @@ mod tests {
             ("tree.inner.b", Ok("elsewhere/b.hako")),
             ("tree.inner", Ok("elsewhere/inner.hako")),
             ("near", Ok("app/near.hako")),
-            ("far", Ok("vendor/far.nyash")),
+            ("far", Err(Unresolved::Ambiguous)),
+            ("only", Ok("vendor/only.nyash")),
             ("late", Ok("lib/late.hako")),
             ("near.hako", Ok("app/near.hako")),
             ("vendor/near.hako", Ok("vendor/near.hako")),

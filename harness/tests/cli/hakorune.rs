@@ -115,7 +115,7 @@ fn awkward_programs_get_their_verdicts() {
         ("compiler-overflow-beside-long-loop", "", 1, "The compiler overflows its stack"),
         ("ssa-only", "", 1, "two inputs for one edge"),
         ("null-to-string", "", 1, "type error"),
-        ("using-in-comment", "", 3, "missing module"),
+        ("using-in-comment", "", 2, "a `using` line inside a comment"),
         ("slow-compile", "--timeout 100ms", 3, "--timeout"),
         ("min-divided", "", 3, "divided by -1"),
         ("main-parameter-not-args", "", 0, "1 compared"),

@@ -151,7 +151,7 @@ pub enum Expr {
     Match(ExprId, List<Arm>),
     /// `{ statements value }`
     Block(BlockExprId),
-    /// `check "name" { "label": a, b }`: whether all items hold. Each is evaluated, and the labels mean nothing.
+    /// `check "name" { "label": a, b }`: 1 if all items hold, else 0. Each is evaluated, and the labels mean nothing.
     Check(List<ExprId>),
 }
 

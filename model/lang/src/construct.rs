@@ -24,6 +24,8 @@ pub enum Construct {
     Directive,
     #[error("a carriage return as a line end")]
     CarriageReturn,
+    #[error("a `using` line inside a comment or a string")]
+    HiddenUsing,
     #[error("a `using` that cannot be resolved")]
     Using,
     #[error("`import` or `include`")]

@@ -149,9 +149,14 @@ impl Program {
         self.methods.values().for_each(|method| self.walk_block(method.body, visit));
     }
 
+    /// Calls `visit` on each expression of a block, at any depth.
+    pub fn walk_exprs_in(&self, block: BlockId, visit: &mut impl FnMut(ExprId)) {
+        self.walk_block(block, &mut |stmt| self[stmt].expr().into_iter().for_each(|expr| self.walk_expr(expr, visit)));
+    }
+
     /// Calls `visit` on each expression of each method.
     pub fn walk_exprs(&self, visit: &mut impl FnMut(ExprId)) {
-        self.walk_stmts(&mut |stmt| self[stmt].expr().into_iter().for_each(|expr| self.walk_expr(expr, visit)));
+        self.methods.values().for_each(|method| self.walk_exprs_in(method.body, visit));
     }
 
     /// The number of statements, nested ones included.

@@ -107,6 +107,30 @@ fn only_what_is_known_to_be_harmless_stays_inside() {
     for (body, token) in table {
         assert_eq!(reach(body).as_deref(), Some(token), "{body}");
     }
+    assert_eq!(reach("/*\n  using other\n*/").as_deref(), Some("using"));
+    for namesake in
+        ["type SocketBox = i64", "enum SocketBox { A }", "interface box SocketBox { f() }", "using lib as SocketBox"]
+    {
+        let main = format!("{namesake}\nstatic box Main {{ main() {{ new SocketBox() }} }}");
+        assert!(load(&[("main", &main), ("lib", "static box Lib { }")]).outside_reach().is_some(), "{namesake}");
+    }
+}
+
+#[test]
+fn files_are_joined_depth_first_in_the_order_of_their_imports() {
+    let files = [
+        ("main", "using a\nusing b\nprint(4)"),
+        ("a", "using c\nprint(2)"),
+        ("b", "using a\nprint(3)"),
+        ("c", "print(1)"),
+    ];
+    assert_eq!(output(&load(&files)), "1 2 3 4 ");
+}
+
+#[test]
+fn a_variable_named_like_an_alias_is_not_supported() {
+    let program = load(&[("main", "using lib as a\nlocal a = 'xy' print(a.length())"), ("lib", "static box L { }")]);
+    assert!(problems(&program)[0].contains("a variable named like a box"));
 }
 
 #[test]

@@ -125,6 +125,7 @@ fn what_the_language_leaves_open_is_not_compared() {
         ("new C(1).n = 'a'", Caveat::FieldRange),
         ("new C(1).missing()", Caveat::UnmodelledMethod),
         ("'a'.charCodeAt(0)", Caveat::UnmodelledMethod),
+        ("[1.0].contains(1)", Caveat::UnmodelledMethod),
         ("print(new Bare())", Caveat::OpaqueText),
     ];
     for (body, caveat) in table {

@@ -1,30 +1,29 @@
 //! Instances of user boxes: making them, their fields, and calls on values.
 
-use hakofuzz_core::{BinOp, Builtin, Caveat, List, Text, Trap, Value};
+use hakofuzz_core::{BinOp, Builtin, Caveat, Text, Trap, Value};
 
 use super::hooks::{Flow, Hooks};
 use super::walk::Walk;
 use crate::{BoxId, Expr, ExprId, MethodId};
 
-impl<O: Hooks> Walk<'_, O> {
-    pub(super) fn instantiate(&mut self, class: BoxId, args: List<ExprId>) -> Result<Value, Trap> {
+impl<O: Hooks> Walk<'_, '_, O> {
+    /// Runs the field initialisers and the `birth` of a new instance.
+    pub(super) fn construct(&mut self, class: BoxId, instance: Value, args: &[Value]) -> Result<(), Trap> {
         let program = self.program;
-        let args = self.list(&program[args])?;
-        let instance = self.allocate(class)?;
         if program[class].form.is_static() {
             self.heap.flag(Caveat::StaticInstance);
         }
         self.initialise(class, instance)?;
         let births = self.members.births.get(&class).map_or(&[][..], Vec::as_slice);
         match births.iter().rfind(|&&birth| program[birth].params.len() == args.len()) {
-            Some(&birth) => _ = self.call(birth, Some(instance), &args)?,
+            Some(&birth) => _ = self.call(birth, Some(instance), args)?,
             None if births.is_empty() && args.is_empty() => {}
             None => self.heap.flag(Caveat::Arity),
         }
-        Ok(instance)
+        Ok(())
     }
 
-    fn allocate(&mut self, class: BoxId) -> Result<Value, Trap> {
+    pub(super) fn allocate(&mut self, class: BoxId) -> Result<Value, Trap> {
         self.members.fill(self.program);
         self.heap.new_object(self.program[class].name)
     }
@@ -91,12 +90,11 @@ impl<O: Hooks> Walk<'_, O> {
         }
     }
 
-    pub(super) fn method(&mut self, name: Text, args: List<ExprId>) -> Result<Value, Trap> {
-        let (name, args) = (&self.program[name], self.list(&self.program[args])?);
-        match (name, &*args) {
+    pub(super) fn method(&mut self, name: &str, args: &[Value]) -> Result<Value, Trap> {
+        match (name, args) {
             ("is", &[value, Value::Str(ty)]) => Ok(Value::Bool(self.heap.is_type(value, ty))),
             ("as", &[value, Value::Str(ty)]) => self.heap.cast(value, ty),
-            _ if let Some(method) = self.own_method(args[0], name) => self.call_on(method, &args),
+            _ if let Some(method) = self.own_method(args[0], name) => self.call_on(method, args),
             (_, [Value::Null, ..]) => Err(Trap::Type),
             // Hakorune gives every value methods of its own, so a missing one is not sure to be an error.
             _ => self.heap.unmodelled(),

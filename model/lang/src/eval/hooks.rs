@@ -2,7 +2,7 @@
 
 use hakofuzz_core::{Heap, Trap, Value};
 
-use crate::{BlockId, ExprId, StmtId};
+use crate::{BlockId, ExprId, MethodId, StmtId};
 
 /// How control leaves a statement.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -35,6 +35,18 @@ pub trait Hooks {
     fn outside(&mut self, _call: ExprId, _args: &[Value], _heap: &mut Heap) -> Option<Result<Value, Trap>> {
         None
     }
+    /// A method is about to run, on `receiver` unless it is static. To run something else in its place, return the result.
+    fn call(
+        &mut self,
+        _method: MethodId,
+        _receiver: Option<Value>,
+        _args: &[Value],
+        _heap: &mut Heap,
+    ) -> Option<Result<Value, Trap>> {
+        None
+    }
+    /// A method has run, or what stood in for it.
+    fn returned(&mut self, _result: Result<Value, Trap>, _heap: &Heap) {}
     /// A block is about to run.
     fn block(&mut self, _block: BlockId, _frame: &mut [Value]) {}
     /// A statement is about to run. To run something else in its place, return how that ended.

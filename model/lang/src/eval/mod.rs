@@ -1,12 +1,14 @@
 //! The reference evaluator: a walk over the syntax tree, and the truth that every target is compared with.
 
 mod boxes;
+mod caller;
 mod hooks;
 mod members;
 mod walk;
 
 use hakofuzz_core::{Caveat, Heap, Limits, Outcome, Returned, Trap, Value};
 
+pub use caller::Caller;
 pub use hooks::{Flow, Hooks};
 use walk::Walk;
 
@@ -64,7 +66,7 @@ impl Evaluator {
         self.heap.finish(flow.map(Flow::result))
     }
 
-    /// Runs one static method on a heap that the caller keeps.
+    /// Runs one static method on a heap that the caller keeps. For more than one call, see [`Caller`].
     pub fn call(
         program: &Program,
         method: MethodId,

@@ -17,15 +17,15 @@ const MAX_ACTIVE_NESTING: usize = 100_000;
 
 pub(super) type Values = SmallVec<[Value; 4]>;
 
-pub(super) struct Walk<'a, O> {
-    pub program: &'a Program,
+pub(super) struct Walk<'p, 'a, O> {
+    pub program: &'p Program,
     pub heap: &'a mut Heap,
     stack: &'a mut Vec<Value>,
     hooks: &'a mut O,
     base: usize,
     /// The method that is running, and its receiver unless it is static.
     pub current: Option<(MethodId, Option<Value>)>,
-    pub members: Members<'a>,
+    pub members: Members<'p>,
     depth: usize,
     pub deepest: usize,
     nesting: usize,
@@ -34,9 +34,9 @@ pub(super) struct Walk<'a, O> {
     pub unsupported: Option<Unsupported>,
 }
 
-impl<'a, O: Hooks> Walk<'a, O> {
+impl<'p, 'a, O: Hooks> Walk<'p, 'a, O> {
     pub fn new(
-        program: &'a Program,
+        program: &'p Program,
         heap: &'a mut Heap,
         stack: &'a mut Vec<Value>,
         fuel: u64,
@@ -79,6 +79,16 @@ impl<'a, O: Hooks> Walk<'a, O> {
         if self.depth == Limits::DEPTH || self.stack.len() > MAX_STACK || self.nesting > MAX_ACTIVE_NESTING {
             return Err(Limit::Depth.into());
         }
+        let flow = match self.hooks.call(id, receiver, args, self.heap) {
+            Some(result) => result.map(Flow::Return),
+            None => self.body(id, receiver, args),
+        };
+        self.hooks.returned(flow.map(Flow::result), self.heap);
+        flow
+    }
+
+    #[inline]
+    fn body(&mut self, id: MethodId, receiver: Option<Value>, args: &[Value]) -> Result<Flow, Trap> {
         let method = &self.program[id];
         if let Some(verbatim) = method.verbatim {
             return Err(self.stop_at(self.program[verbatim].cause));
@@ -226,12 +236,19 @@ impl<'a, O: Hooks> Walk<'a, O> {
                 self.heap.new_array(&items)
             }
             Expr::Map(entries) => self.map(entries),
-            Expr::Method(name, args) => self.method(name, args),
+            Expr::Method(name, args) => {
+                let args = self.list(&self.program[args])?;
+                self.method(&self.program[name], &args)
+            }
             Expr::Outside(outside, callee, args) => {
                 let args = self.list(&self.program[args])?;
                 self.outside(expr, outside, callee, &args)
             }
-            Expr::New(class, args) => self.instantiate(class, args),
+            Expr::New(class, args) => {
+                let args = self.list(&self.program[args])?;
+                let instance = self.allocate(class)?;
+                self.construct(class, instance, &args).map(|()| instance)
+            }
             Expr::Me => self.me(),
             Expr::Field(receiver, name) => {
                 let receiver = self.expr(receiver)?;

@@ -1,7 +1,7 @@
 //! Whole files. The heads of all methods are read first, since a call may come before its method.
 
 use super::body::Body;
-use super::imports::{Files, Using};
+use super::imports::{Files, Using, hidden_using};
 use super::parser::{Parsed, Parser, braces_opened};
 use super::token::{Kind, Token, lone_carriage_return, tokenize};
 use super::{directive, reach};
@@ -44,8 +44,13 @@ impl<'s> Parser<'s> {
             let cause = self.cause(Construct::CarriageReturn, Span::new(file, at..at + 1), "");
             self.obstruct(cause);
         }
-        // Files are read from the last to the first.
-        self.usings.splice(..0, tokens.extract_if(.., |token| token.kind == Kind::Using));
+        if let Some(line) = hidden_using(file, source, &tokens) {
+            let cause = self.cause(Construct::HiddenUsing, line, "");
+            self.program.outside_reach.get_or_insert(line);
+            self.obstruct(cause);
+        }
+        let place = self.usings.partition_point(|using| using.span.file() < file);
+        self.usings.splice(place..place, tokens.extract_if(.., |token| token.kind == Kind::Using));
         self.braces_balance &= tokens.iter().copied().map(braces_opened).sum::<i32>() == 0;
         self.at = self.tokens.len();
         self.tokens.append(&mut tokens);

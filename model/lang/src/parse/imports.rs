@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::token::{Kind, Token, tokenize};
 use crate::{ImportTarget, Importer, SourceFile, Span};
@@ -26,6 +26,27 @@ impl<'s> Using<'s> {
     }
 }
 
+/// None for a file that cannot be split into tokens, which the parser reports.
+fn using_lines(file: usize, text: &str) -> impl Iterator<Item = Token<'_>> {
+    let tokens = if text.contains("using") { tokenize(file, text).unwrap_or_default() } else { Vec::new() };
+    tokens.into_iter().filter(|token| token.kind == Kind::Using)
+}
+
+/// The first line that Hakorune takes for an import although it is no token of that kind. It looks for them before it parses.
+pub(super) fn hidden_using(file: usize, text: &str, tokens: &[Token]) -> Option<Span> {
+    let usings = tokens.iter().filter(|token| token.kind == Kind::Using);
+    let starts: FxHashSet<_> = usings.map(|token| token.span.range().start).collect();
+    let starts_its_line =
+        |at: usize| text[..at].trim_end_matches([' ', '\t']).bytes().last().is_none_or(|byte| byte == b'\n');
+    let mut places = text.match_indices("using ").map(|(at, _)| at);
+    places.find(|&at| starts_its_line(at) && !starts.contains(&at)).map(|at| Span::new(file, at..at + "using".len()))
+}
+
+/// What the `using` lines of a text ask for.
+pub fn imports_of(text: &str) -> Vec<ImportTarget<'_>> {
+    using_lines(0, text).map(|line| Using::of(line).target).collect()
+}
+
 /// A file and all that it imports.
 pub(super) struct Files {
     /// The file that was asked for comes first.
@@ -45,9 +66,7 @@ impl Files {
         let mut indices = FxHashMap::from_iter([(file.path.clone(), 0)]);
         let (mut loaded, mut next) = (Self::alone(file), 0);
         while let Some(file) = loaded.files.get(next).cloned() {
-            // The parser reports a file that cannot be split into tokens.
-            let tokens = tokenize(next, &file.text).unwrap_or_default();
-            for token in tokens.into_iter().filter(|token| token.kind == Kind::Using) {
+            for token in using_lines(next, &file.text) {
                 let index = importer.import(&file.path, Using::of(token).target).map(|imported| {
                     *indices.entry(imported.path.clone()).or_insert_with(|| {
                         loaded.files.push(Arc::new(imported));
@@ -68,18 +87,22 @@ impl Files {
         }
     }
 
-    /// The indices of the files that the first one leads to, itself included, the last to be found first.
+    /// The indices of the files that the first one leads to, in the order in which Hakorune joins them: each after those
+    /// that it imports, and those in the order of its `using` lines.
     pub fn in_use(&self) -> Vec<usize> {
-        let mut imported = vec![Vec::new(); self.files.len()];
-        for (span, import) in &self.imports {
-            imported[span.file()].extend(import.as_ref().ok());
+        let mut lines: Vec<_> = self.imports.iter().collect();
+        lines.sort_by_key(|&(span, _)| std::cmp::Reverse(span));
+        let mut unvisited = vec![Vec::<usize>::new(); self.files.len()];
+        for (span, import) in lines {
+            unvisited[span.file()].extend(import.as_ref().ok());
         }
-        let (mut is_used, mut pending) = (vec![false; self.files.len()], vec![0]);
-        while let Some(file) = pending.pop() {
-            if !std::mem::replace(&mut is_used[file], true) {
-                pending.append(&mut imported[file]);
+        let (mut order, mut path, mut seen) = (Vec::new(), vec![0], FxHashSet::from_iter([0]));
+        while let Some(&file) = path.last() {
+            match unvisited[file].pop() {
+                Some(imported) => path.extend(seen.insert(imported).then_some(imported)),
+                None => order.extend(path.pop()),
             }
         }
-        (0..self.files.len()).rev().filter(|&file| is_used[file]).collect()
+        order
     }
 }

@@ -26,6 +26,7 @@ mod stmt;
 mod token;
 
 use imports::Files;
+pub use imports::imports_of;
 pub use parser::MAX_NESTING;
 use parser::Parser;
 pub(crate) use token::ESCAPES;
@@ -34,7 +35,7 @@ use crate::{Importer, ParseError, Program, SourceFile};
 
 /// Parses a text by itself. Syntax errors, name errors and too deep nesting reject it.
 pub fn parse(source: &str) -> Result<Program, ParseError> {
-    let program = Parser::read(&Files::alone(SourceFile { text: source.to_owned(), ..SourceFile::default() }))?;
+    let program = parse_alone(source)?;
     let mistake = program
         .unsupported()
         .map(|(_, cause)| cause)
@@ -44,6 +45,11 @@ pub fn parse(source: &str) -> Result<Program, ParseError> {
         Some(mistake) => Err(program.explain(mistake)),
         None => Ok(program),
     }
+}
+
+/// Parses a text by itself, and like [`parse_with_imports`] lets a mistake cost only its method.
+pub fn parse_alone(source: &str) -> Result<Program, ParseError> {
+    Parser::read(&Files::alone(SourceFile { text: source.to_owned(), ..SourceFile::default() }))
 }
 
 /// Parses a file and all that it imports into one program. It is rejected only for too deep nesting, or for a syntax

@@ -20,9 +20,11 @@ pub(super) fn first_outside<'s>(tokens: &[Token<'s>], names: &Names<'s>) -> Opti
         .map(text)
         .chain(names.methods.keys().map(|&(_, method)| method))
         .collect();
+    let is_declared_box =
+        |name| names.boxes.contains_key(name) && !is_reserved_box(name) && !names.foreign.contains_key(name);
     let is_own_box = |token: Token<'s>| {
         let name = names.box_called(token.span.file(), token.text);
-        (names.boxes.contains_key(name) && !is_reserved_box(name)) || names.foreign.contains_key(name)
+        is_declared_box(name) || names.foreign.contains_key(name)
     };
     let is_harmless = |at: usize| {
         let token = tokens[at];
@@ -30,7 +32,8 @@ pub(super) fn first_outside<'s>(tokens: &[Token<'s>], names: &Names<'s>) -> Opti
             (_, "import", _) => false,
             _ if token.kind != Kind::Name => true,
             ("." | "?." | "::", ..) => true,
-            ("new" | "from", name, _) => is_own_box(token) || is_value_box(name),
+            // An alias, an enum or a type of that name does not keep Hakorune from making a box of its own.
+            ("new" | "from", name, _) => is_declared_box(name) || is_value_box(name),
             (_, "externcall" | "include", _) => false,
             (_, "env", ".") => matches!(text(at + 2), "get" | "console"),
             (_, name, "." | "?.") if is_reserved_host_box(name) => false,

@@ -109,7 +109,7 @@ impl<'s> Parser<'s> {
 
     pub(super) fn declare(&mut self, token: Token<'s>, annotation: Option<Text>) -> VarId {
         // Versions of Hakorune differ on which of the two `name.f()` means.
-        if self.names.boxes.contains_key(token.text) {
+        if self.names.boxes.contains_key(self.names.box_called(token.span.file(), token.text)) {
             self.unsupported(token, Construct::VariableLikeBox);
         }
         let name = self.program.texts.add(token.text);

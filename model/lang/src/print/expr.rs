@@ -1,6 +1,6 @@
 //! Expressions.
 
-use std::fmt;
+use std::fmt::{self, Write};
 
 use hakofuzz_core::{BinOp, Builtin, UnOp, Value};
 
@@ -173,18 +173,23 @@ impl Printer<'_> {
             Value::Bool(value) => write!(self.out, "{value}"),
             Value::Int(value) => write!(self.out, "{value}"),
             Value::Float(value) => write!(self.out, "{value}{}", if value.get().fract() == 0.0 { ".0" } else { "" }),
-            Value::Str(text) => {
-                self.out.write_char('"')?;
-                for c in self.program[text].chars() {
-                    match crate::parse::ESCAPES.iter().find(|&&(_, meant)| meant == c && !"'/".contains(c)) {
-                        Some((letter, _)) => write!(self.out, "\\{letter}")?,
-                        None => self.out.write_char(c)?,
-                    }
-                }
-                self.out.write_char('"')
-            }
+            Value::Str(text) => write!(self.out, "{}", quoted(&self.program[text])),
         }
     }
+}
+
+/// The literal for a string.
+pub fn quoted(text: &str) -> impl fmt::Display {
+    fmt::from_fn(move |f| {
+        f.write_char('"')?;
+        for c in text.chars() {
+            match crate::parse::ESCAPES.iter().find(|&&(_, meant)| meant == c && !"'/".contains(c)) {
+                Some((letter, _)) => write!(f, "\\{letter}")?,
+                None => f.write_char(c)?,
+            }
+        }
+        f.write_char('"')
+    })
 }
 
 /// How tightly an expression holds together. Bit operators count as loose, so they are always set apart.

@@ -12,6 +12,7 @@ use std::fmt::{self, Display, Formatter};
 use cranelift_entity::SecondaryMap;
 
 use crate::{BoxDecl, BoxForm, BoxId, ExprId, Field, Method, MethodId, MethodKind, Program, StmtId};
+pub use expr::quoted;
 use printer::Printer;
 
 impl Display for Program {
@@ -41,6 +42,11 @@ impl Program {
         fmt::from_fn(move |f| Printer::new(self, f).method(&self[method]))
     }
 
+    /// The source text of a box up to its first method: its header and its fields, with at most so many initialisers.
+    pub fn show_opening(&self, id: BoxId, initialisers: usize) -> impl Display {
+        fmt::from_fn(move |f| Printer::new(self, f).opening(&self[id], initialisers))
+    }
+
     /// A method's name as MIR has it: `main`, or `Box.name/arity`.
     pub fn show_method(&self, id: MethodId) -> impl Display {
         let method = self[id];
@@ -57,16 +63,28 @@ impl Printer<'_> {
         if let Some(verbatim) = decl.verbatim {
             return writeln!(self.out, "{}", &program[program[verbatim].text]);
         }
-        match decl.form {
-            BoxForm::Script => return methods.iter().try_for_each(|method| self.script(method)),
-            BoxForm::Static => writeln!(self.out, "static box {} {{", &program[decl.name])?,
-            BoxForm::Flow => writeln!(self.out, "flow {} {{", &program[decl.name])?,
-            BoxForm::Plain => writeln!(self.out, "box {} {{", &program[decl.name])?,
+        if decl.form == BoxForm::Script {
+            return methods.iter().try_for_each(|method| self.script(method));
         }
-        program[decl.fields].iter().try_for_each(|field| self.field(field))?;
+        self.opening(decl, usize::MAX)?;
         let mut written = methods.iter().filter(|method| method.kind != MethodKind::Initialiser);
         written.try_for_each(|method| self.method(method))?;
         self.out.write_str("}\n")
+    }
+
+    fn opening(&mut self, decl: &BoxDecl, mut initialisers: usize) -> fmt::Result {
+        let keyword = match decl.form {
+            BoxForm::Static | BoxForm::Script => "static box",
+            BoxForm::Flow => "flow",
+            BoxForm::Plain => "box",
+        };
+        writeln!(self.out, "{keyword} {} {{", &self.program[decl.name])?;
+        for &field in &self.program[decl.fields] {
+            let initialiser = field.initialiser.filter(|_| initialisers > 0);
+            initialisers -= usize::from(initialiser.is_some());
+            self.field(&Field { initialiser, ..field })?;
+        }
+        Ok(())
     }
 
     fn script(&mut self, method: &Method) -> fmt::Result {
