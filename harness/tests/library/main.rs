@@ -2,6 +2,7 @@
 
 mod campaigns;
 mod fuzz_targets;
+mod real_vm;
 mod upstream_tree;
 
 use proptest::prelude::*;

@@ -3,24 +3,9 @@
 #[path = "../../../model/lang/tests/tree/mod.rs"]
 mod tree;
 
-use std::path::Path;
 use std::process::Command;
 
-use hakofuzz_lang::{
-    ImportTarget, Importer, MethodKind, ParseError, ParseErrorKind, Program, SourceFile, parse_with_imports,
-};
-
-struct NoImports;
-
-impl Importer for NoImports {
-    fn import(&mut self, _: &Path, _: ImportTarget<'_>) -> Result<SourceFile, String> {
-        Err("each file is read by itself".to_owned())
-    }
-}
-
-fn read(text: &str) -> Result<Program, ParseError> {
-    parse_with_imports(&SourceFile { text: text.to_owned(), ..SourceFile::default() }, &mut NoImports)
-}
+use hakofuzz_lang::{MethodKind, ParseErrorKind, Program, parse_alone};
 
 fn has_syntax_error(program: &Program) -> bool {
     let mut causes = program.unsupported().map(|(_, cause)| cause).chain(program.obstacle);
@@ -52,11 +37,11 @@ fn all_that_hakorune_parses_is_read_and_prints_as_it_was_read() {
             continue;
         }
         let text = std::fs::read_to_string(&path).unwrap();
-        let Some(program) = read(&text).ok().filter(|program| !has_syntax_error(program)) else {
+        let Some(program) = parse_alone(&text).ok().filter(|program| !has_syntax_error(program)) else {
             assert!(!hakorune_parses(&text), "{}", path.display());
             continue;
         };
-        let again = read(&program.to_string()).unwrap();
+        let again = parse_alone(&program.to_string()).unwrap();
         assert_eq!(tree::outline(&again), tree::outline(&program), "{}", path.display());
         files += 1;
         let is_under = |folder: &str| path.strip_prefix(&root).unwrap().starts_with(folder);

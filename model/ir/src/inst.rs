@@ -199,6 +199,19 @@ impl Op {
         }
     }
 
+    /// The same operation with its string constant or name in another pool of texts.
+    pub fn map_texts(self, text: impl FnOnce(Text) -> Text) -> Self {
+        match self {
+            Self::Const(Value::Str(constant)) => Self::Const(Value::Str(text(constant))),
+            Self::NewObject(class, args) => Self::NewObject(text(class), args),
+            Self::GetField(a, name) => Self::GetField(a, text(name)),
+            Self::SetField(a, name, b) => Self::SetField(a, text(name), b),
+            Self::IsType(a, name) => Self::IsType(a, text(name)),
+            Self::Cast(a, name) => Self::Cast(a, text(name)),
+            _ => self,
+        }
+    }
+
     /// Replaces each operand, those in lists too.
     pub fn rewrite(&mut self, lists: &mut Pool<ValueId>, value: impl Fn(ValueId) -> ValueId) {
         *self = self.map(&value, |list| {

@@ -12,10 +12,16 @@ fn function(name: &str, params: &[u32], insts: Json) -> Json {
     json!({"name": name, "params": params, "blocks": [{"id": 0, "instructions": insts}]})
 }
 
-/// A module in which `A.f()` is 1, `B.f()` is 2 and `A.toString()` is 3.
+/// A module in which `A.f()` is 1, `B.f()` is 2 and `A.toString()` is 3. `B` has a `birth`.
 fn with_boxes(main: Json) -> Module {
     let method = |name, result| function(name, &[0], json!([constant(1, "i64", json!(result)), ret(1)]));
-    let functions = [function("main", &[], main), method("A.f/0", 1), method("B.f/0", 2), method("A.toString/0", 3)];
+    let functions = [
+        function("main", &[], main),
+        method("A.f/0", 1),
+        method("B.f/0", 2),
+        method("A.toString/0", 3),
+        method("B.birth/0", 4),
+    ];
     read_mir(&json!({"functions": functions}).to_string()).unwrap()
 }
 
@@ -60,13 +66,15 @@ fn real_mir_runs_alike_when_written_rooted_or_simplified() {
 }
 
 #[test]
-fn the_receiver_decides_unless_the_call_names_a_function() {
+fn the_receiver_decides_if_it_has_the_method() {
     for (class, callee, args, expected) in [
         ("B", method("A", "f", 1), &[][..], Ok(Returned::Int(2))),
-        ("B", json!({"type": "Global", "name": "A.f/0"}), &[1], Ok(Returned::Int(1))),
+        ("B", json!({"type": "Global", "name": "A.f/0"}), &[1], Ok(Returned::Int(2))),
+        ("MapBox", json!({"type": "Global", "name": "A.f/0"}), &[1], Ok(Returned::Int(1))),
         ("A", method("A", "toString", 1), &[], Ok(Returned::Int(3))),
         ("ArrayBox", method("RuntimeDataBox", "toString", 1), &[], Ok(Returned::Str("[]".to_owned()))),
         ("MapBox", method("RuntimeDataBox", "f", 1), &[], Err(Trap::NoSuchMethod)),
+        ("MapBox", method("RuntimeDataBox", "birth", 1), &[], Ok(Returned::Null)),
     ] {
         let release = json!({"op": "release_strong", "values": [1]});
         let module = with_boxes(json!([new(1, class), release, call(2, callee.clone(), args), ret(2)]));

@@ -2,7 +2,7 @@
 
 use hakofuzz_core::{Heap, Limit, Limits, Outcome, Returned, Trap, Value};
 
-use super::{Function, Module};
+use super::{Function, Module, Selector};
 use crate::compute::read;
 use crate::{BlockId, FunctionId, Op, PhiInput, ValueId};
 
@@ -84,6 +84,35 @@ impl Interpreter {
         self.heap.finish(result)
     }
 
+    /// Runs one function on a heap that the caller keeps. Its calls go to `call`, whatever their ids mean there.
+    pub fn call_alone(
+        &mut self,
+        function: &Function,
+        args: &[Value],
+        fuel: u64,
+        heap: &mut Heap,
+        mut call: impl FnMut(FunctionId, &[Value], &mut Heap) -> Result<Value, Trap>,
+    ) -> Result<Value, Trap> {
+        self.fuel = fuel;
+        self.regs.clear();
+        self.staged.clear();
+        self.staged.extend_from_slice(args);
+        let (no_module, mut frame) = (Module::default(), self.enter(function, FunctionId(0))?);
+        loop {
+            std::mem::swap(&mut self.heap, heap);
+            let left = self.blocks(&no_module, function, &mut frame, &mut |_, _| {});
+            std::mem::swap(&mut self.heap, heap);
+            let result = match left? {
+                Leave::Call(callee) => call(callee, &self.staged, heap)?,
+                Leave::Return(value) => return Ok(value),
+            };
+            if let Some(dst) = function[frame.block][frame.index].dst {
+                self.regs[dst.index()] = Some(result);
+            }
+            frame.index += 1;
+        }
+    }
+
     fn calls(
         &mut self,
         module: &Module,
@@ -95,7 +124,7 @@ impl Interpreter {
         let made = if &module.texts[*name] == "Main.main/1" { params.len() } else { args.len().min(params.len()) };
         self.staged.clear();
         self.staged.extend(self.heap.arguments(args, made)?);
-        let mut frame = self.enter(module, entry)?;
+        let mut frame = self.enter(&module.functions[entry.index()], entry)?;
         loop {
             let function = &module.functions[frame.function.index()];
             let left = self.blocks(module, function, &mut frame, &mut watch).map_err(|trap| match trap {
@@ -105,7 +134,7 @@ impl Interpreter {
             match left? {
                 Leave::Call(callee) => {
                     self.callers.push(frame);
-                    frame = self.enter(module, callee)?;
+                    frame = self.enter(&module.functions[callee.index()], callee)?;
                 }
                 Leave::Return(value) => {
                     self.regs.truncate(frame.base);
@@ -122,8 +151,8 @@ impl Interpreter {
     }
 
     /// Starts a function on the staged arguments. A parameter without one is null.
-    fn enter(&mut self, module: &Module, id: FunctionId) -> Result<Frame, Trap> {
-        let (function, base) = (&module.functions[id.index()], self.regs.len());
+    fn enter(&mut self, function: &Function, id: FunctionId) -> Result<Frame, Trap> {
+        let base = self.regs.len();
         if self.callers.len() == Limits::DEPTH || base > MAX_REGISTERS {
             return Err(Limit::Depth.into());
         }
@@ -180,7 +209,10 @@ impl Interpreter {
                     Op::Call(callee, args) => {
                         stage(staged, regs, &function.lists[args])?;
                         *frame = Frame { block, from, index, ..*frame };
-                        return Ok(Leave::Call(callee));
+                        return Ok(Leave::Call(match staged.first() {
+                            Some(Value::Object(_)) => Selector::redirected(&module.selectors, callee, staged, heap),
+                            _ => callee,
+                        }));
                     }
                     Op::Method(selector, args) => {
                         stage(staged, regs, &function.lists[args])?;
