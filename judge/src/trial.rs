@@ -6,7 +6,7 @@ use std::sync::Arc;
 use hakofuzz_engines::{Breakage, Ending, ErrorKind, Obstacle, Outcome, Run, Stage};
 use hakofuzz_ir::Unmodelled;
 use hakofuzz_ir::mir::{Module, PhiOrder};
-use hakofuzz_lang::Case;
+use hakofuzz_lang::{Basis, Case};
 use hakofuzz_oracles::blame::{Blame, Health, first_wrong_stage};
 use hakofuzz_oracles::output::{self, Agreement, Difference};
 use hakofuzz_oracles::{Doubt, DoubtKind, Oracle, Violation};
@@ -31,6 +31,10 @@ pub(crate) enum RunResult {
 impl RunResult {
     pub fn of(case: &Case, outcome: Outcome) -> Self {
         let run = match outcome {
+            // Such a file is read without regard to its line ends.
+            Outcome::Ran(run) if case.basis == Basis::ExpectedFile => {
+                Run { output: run.output.replace("\r\n", "\n").into(), ..run.into_owned() }
+            }
             Outcome::Ran(run) => run.into_owned(),
             Outcome::Broke(breakage) => Run::silent(Ending::Broke(breakage)),
             Outcome::Unable(Obstacle::OutOfStack) if case.is_evaluated() && case.usage.depth <= SAFE_DEPTH => {

@@ -21,6 +21,7 @@ pub(crate) fn at_once(engine: &dyn Engine, case: &Case, failure: &Failure, flaky
             Basis::Base => format!("`{}` does not run as it does in BASE", name.display()),
             Basis::Reference | Basis::Nothing => format!("{} in `{}`", signature.what, name.display()),
         };
+        signature.file_hash = Some(xxhash_rust::xxh3::xxh3_64(case.source().as_bytes()));
     }
     if case.home().is_some() {
         signature.needs.push("imports".to_owned());

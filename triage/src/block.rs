@@ -63,6 +63,8 @@ impl From<Finding> for Triaged {
 
 /// What it recognises stays inside the block.
 pub struct Triage<'a> {
+    /// Whether another bug that a reduction comes upon is reduced as well.
+    pub follows_other_bugs: bool,
     effort: Effort<'a>,
     recognised: FxHashMap<Fingerprint, Recognised>,
     /// The evidence of the programs that have been reduced.
@@ -72,7 +74,7 @@ pub struct Triage<'a> {
 impl<'a> Triage<'a> {
     /// Starts with nothing recognised.
     pub fn new(effort: Effort<'a>) -> Self {
-        Self { effort, recognised: FxHashMap::default(), reduced: Vec::new() }
+        Self { follows_other_bugs: true, effort, recognised: FxHashMap::default(), reduced: Vec::new() }
     }
 
     /// Finds the finding that a failing program counts for.
@@ -215,7 +217,8 @@ impl<'a> Triage<'a> {
         let mut triaged = Triaged::from(finding);
         // Another bug that was met on the way is reduced too, if the block has seen nothing like it.
         let is_new = |other: &Evidence| self.reduced.iter().all(|known| !known.is_akin_to(other));
-        if let Some((other, _)) = others.iter().find(|(_, evidence)| is_new(evidence))
+        if self.follows_other_bugs
+            && let Some((other, _)) = others.iter().find(|(_, evidence)| is_new(evidence))
             && let Some(failure) = subject.head.examine(other)?.failure()
             && subject.is_regression(other, &failure)?
         {

@@ -40,6 +40,9 @@ pub struct Signature {
     pub route: Option<String>,
     /// Whether the failure comes and goes.
     pub flaky: bool,
+    /// A hash of the text, where a finding is one file's own. It keeps files of one name apart.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file_hash: Option<u64>,
 }
 
 impl Signature {
@@ -54,14 +57,15 @@ impl Signature {
             mechanisms: evidence.mechanisms,
             routes: evidence.routes.clone(),
         };
-        Self { traits, what: evidence.symptom(), needs: Vec::new(), route: None, flaky: false }
+        Self { traits, what: evidence.symptom(), needs: Vec::new(), route: None, flaky: false, file_hash: None }
     }
 
     /// A short name that is the same on every machine and for every seed.
     pub fn id(&self) -> String {
         let Traits { target, mode, blame, .. } = &self.traits;
-        let key = serde_json::to_vec(&(target, mode, &self.what, &self.needs, &self.route, self.flaky))
+        let mut key = serde_json::to_vec(&(target, mode, &self.what, &self.needs, &self.route, self.flaky))
             .expect("the key is plain data");
+        key.extend(self.file_hash.into_iter().flat_map(u64::to_le_bytes));
         format!("{blame}-{:08x}", xxhash_rust::xxh3::xxh3_64(&key) >> 32)
     }
 

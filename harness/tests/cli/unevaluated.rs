@@ -27,6 +27,24 @@ fn with_file(body: &str) -> Folder {
 }
 
 #[test]
+fn files_of_one_name_have_a_finding_each() {
+    let folder = with_file(LAMBDA);
+    folder.write("in/other/file.hako", folder.read("in/file.hako") + "// another\n");
+    ["in/file.expected", "in/other/file.expected"].iter().for_each(|name| folder.write(name, "1234"));
+    folder.reader("wrong", "print(5)", "");
+    let report = folder.run("check in --hakorune ./wrong --json").exits(1).json();
+    assert_eq!(report["findings"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn a_carriage_return_in_the_output_matches_one_in_the_file() {
+    let folder = with_file(LAMBDA);
+    folder.write("in/file.expected", "a\r\nb\n");
+    folder.reader("right", r#"print('a\\\\r') print('b')"#, "");
+    folder.run("check in --hakorune ./right").exits(0);
+}
+
+#[test]
 fn a_file_is_compared_with_its_expected_output() {
     let folder = with_file(LAMBDA);
     folder.reader("right", "print(1234) return 9", "");

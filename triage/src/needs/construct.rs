@@ -61,6 +61,8 @@ pub(super) enum Construct {
     Float,
     #[strum(to_string = "a type annotation on {0}")]
     Annotation(&'static str),
+    #[strum(to_string = "a `flow` in place of a static box")]
+    Flow,
     /// One that has no place in a statement, or nothing more to tell.
     #[strum(to_string = "{0}")]
     Other(&'static str),

@@ -11,7 +11,7 @@ use hakofuzz_lang::Case;
 
 use construct::{Construct, Position};
 
-/// The wider constructs of a program. It is empty for one of the core subset.
+/// The wider constructs of a program. It is empty for one of the core subset that shares no array.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Needs(BTreeSet<(Construct, Position)>);
 
@@ -53,7 +53,9 @@ mod tests {
     fn a_program_is_named_by_its_most_telling_constructs() {
         let born = "box A { birth() { me.x = 0 } }";
         let programs = [
-            ("", "local a = [[1]] print(a.get(0))", ""),
+            ("", "local a = [1] print(a.get(1))", ""),
+            ("", "local a = [[1]] print(a.get(0))", "a reference read from an array or a map"),
+            ("", "local a = [] a = a", "an assignment to a variable that has an alias"),
             ("", "print(match 0 { 0 if 0 => 0, _ => 0 })", "a guard in a `match`"),
             ("", "local a = 0 print(match 0 { 0 => 0, _ => { a = 1\n 0 } })", "an assignment in an arm of a `match`"),
             ("", "local i = 0 loop(i < 1) { print({ i = 1\n 0 }) }", "an assignment in a block expression in a loop"),
@@ -71,6 +73,7 @@ mod tests {
             ),
             ("", "print([0.5].get(0) + 0)", "a float read from an array or a map"),
             ("", "local a: i64 = 0 print(\"a\".trim())", "`trim`; a type annotation on a local"),
+            ("flow F { f(a) { return a } }", "print(F.f(0))", "a `flow` in place of a static box"),
             ("box A { }", "print(0)", "a user box"),
         ];
         for (boxes, body, phrases) in programs {

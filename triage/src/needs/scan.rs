@@ -5,14 +5,21 @@ use std::collections::BTreeSet;
 use hakofuzz_core::{Builtin, Heap, Value};
 use hakofuzz_lang::features::{Feature, Features};
 use hakofuzz_lang::shape::{self, Site};
-use hakofuzz_lang::{Case, Evaluator, Expr, ExprId, Hooks, MethodId, MethodKind, Program, Stmt, VarId};
+use hakofuzz_lang::{BoxForm, Case, Evaluator, Expr, ExprId, Hooks, MethodId, MethodKind, Program, Stmt, VarId};
 use rustc_hash::FxHashMap;
 
 use super::construct::{Construct, Kind, Position};
 
 pub(super) fn constructs(case: &Case) -> BTreeSet<(Construct, Position)> {
     let (program, features) = (&case.program, Features::of(&case.program));
-    let Some(first) = features.iter().find(|feature| !feature.is_core()) else { return BTreeSet::new() };
+    let first = features.iter().find(|feature| !feature.is_core());
+    // A reduction moves all static methods into `Main` if it can.
+    if program.boxes.values().any(|decl| decl.form == BoxForm::Flow) {
+        return BTreeSet::from([(Construct::Flow, Position::Elsewhere)]);
+    }
+    if first.is_none() && !features.has(Feature::Arrays) {
+        return BTreeSet::new();
+    }
     let mut values = Values::default();
     Evaluator::default().run(program, &[], case.nearby_limits(), &mut values);
     let (aliased, mut found) = (aliased(program, &values), BTreeSet::new());
@@ -28,6 +35,12 @@ pub(super) fn constructs(case: &Case) -> BTreeSet<(Construct, Position)> {
         let of_exprs = shape::exprs_of(program, site.stmt).into_iter().flat_map(|expr| of_expr(program, &values, expr));
         found.extend(of_exprs.chain(of_stmt(program, &aliased, site)).map(|construct| (construct, position)));
     }
+    let Some(first) = first else {
+        // Arrays are in the core subset, but its programs do not share them.
+        let is_sharing =
+            |it: &Construct| matches!(it, Construct::Alias | Construct::Identity | Construct::Element(Kind::Reference));
+        return found.into_iter().filter(|(construct, _)| is_sharing(construct)).collect();
+    };
     found.extend(annotations(program).map(|construct| (construct, Position::Elsewhere)));
     let others = [Feature::Suffix, Feature::ValueBox, Feature::Outside, Feature::Unsupported];
     let others = others.into_iter().filter(|&feature| features.has(feature)).chain(found.is_empty().then_some(first));
