@@ -5,6 +5,7 @@
 
 mod builtin;
 mod command;
+mod cpu;
 mod engine;
 mod hakorune;
 mod halt;
@@ -18,6 +19,7 @@ mod unit;
 
 pub use builtin::BuiltIn;
 pub use command::{CommandEngine, CommandSpec};
+pub use cpu::{CpuTimes, cpu_times};
 pub use engine::{Capabilities, Configuration, Demonstration, Engine, Route, RouteKind, Session, Stage, Subset};
 pub use hakorune::{DEFAULT_SEARCH_PATHS, Hakorune, Mode};
 pub use halt::{Halt, Stop};

@@ -32,6 +32,21 @@ pub enum Outcome<'a> {
     Unable(Obstacle),
 }
 
+impl Outcome<'_> {
+    /// The same, owning all that it holds. The products of the built-in lowerings cannot be had so.
+    pub fn into_owned(self) -> Option<Outcome<'static>> {
+        Some(match self {
+            Self::Ran(run) => Outcome::Ran(run.into_owned()),
+            Self::Mir(Mir { module, routes }) => Outcome::Mir(Mir { module: Cow::Owned(module.into_owned()), routes }),
+            Self::Lowerings(_) => return None,
+            Self::InvalidMir { message, gist } => Outcome::InvalidMir { message, gist },
+            Self::Refused(reason) => Outcome::Refused(reason),
+            Self::Broke(breakage) => Outcome::Broke(breakage),
+            Self::Unable(obstacle) => Outcome::Unable(obstacle),
+        })
+    }
+}
+
 /// The MIR of a unit.
 #[derive(Debug, Clone)]
 pub struct Mir<'a> {
@@ -58,6 +73,9 @@ pub enum Obstacle {
     /// The clock ran out.
     #[error("it takes too long; --timeout gives it more time")]
     Timeout,
+    /// The limit on CPU time was reached, and would be again.
+    #[error("it takes too much CPU time; --timeout gives it more")]
+    TooSlow,
     /// The memory limit was reached.
     #[error("the target ran out of memory")]
     OutOfMemory,

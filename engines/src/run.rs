@@ -91,6 +91,17 @@ pub enum Breakage {
     },
 }
 
+impl Breakage {
+    /// What happened, in words that do not vary from program to program.
+    pub fn gist(&self) -> String {
+        match self {
+            Self::Panic { file: Some(file), .. } => format!("panics in {file}"),
+            Self::Internal { invariant, .. } => format!("stops with an internal error: {invariant}"),
+            _ => self.to_string(),
+        }
+    }
+}
+
 impl Run<'_> {
     /// A run that printed nothing.
     pub fn silent(ending: Ending) -> Self {

@@ -36,6 +36,9 @@ pub struct Budget {
     pub output: usize,
     /// How many times the usual timeout a process may take.
     pub patience: u32,
+    /// Whether a process may use only a fifth of the usual timeout as CPU time. Unlike the clock, that does not depend on
+    /// what else the machine is doing.
+    pub is_frugal: bool,
 }
 
 impl<'a> Unit<'a> {
@@ -46,6 +49,7 @@ impl<'a> Unit<'a> {
             work: case.usage.fuel,
             output: if case.basis == Basis::Nothing { UNKNOWN_OUTPUT } else { 2 * case.output.len() + (1 << 16) },
             patience: 1,
+            is_frugal: false,
         };
         Self { program: &case.program, written: case.written.as_deref(), home: case.home(), invocation: None, budget }
     }
@@ -76,6 +80,7 @@ impl Budget {
             work: self.work + other.work,
             output: self.output + other.output,
             patience: self.patience.max(other.patience),
+            is_frugal: self.is_frugal && other.is_frugal,
         }
     }
 }

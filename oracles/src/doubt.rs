@@ -69,7 +69,7 @@ impl Doubt {
     pub fn kind(&self) -> DoubtKind {
         match self {
             Self::Program(_) | Self::BeyondEngine(_) | Self::RemovedTrap => DoubtKind::Program,
-            Self::Obstacle(Obstacle::Timeout) | Self::Unfinished => DoubtKind::Time,
+            Self::Obstacle(Obstacle::Timeout | Obstacle::TooSlow) | Self::Unfinished => DoubtKind::Time,
             Self::Obstacle(Obstacle::OutOfMemory) => DoubtKind::Memory,
             Self::Obstacle(Obstacle::OutOfStack | Obstacle::SmallStack) => DoubtKind::Stack,
             Self::Obstacle(Obstacle::Killed(_)) => DoubtKind::Killed,

@@ -130,18 +130,24 @@ impl Checker {
     /// Checks every function of a module.
     pub fn check(&mut self, module: &Module) -> Vec<Defect> {
         let mut violations = Vec::new();
-        for (id, function) in (0..).map(FunctionId).zip(module.functions.iter()) {
-            self.cfg.compute(function);
-            self.define(function);
-            self.uses(function);
-            violations.extend(self.broken.drain(..).map(|(rule, block, from)| Defect {
-                rule,
-                place: Place { function: id, block, from },
-                function: module.texts[function.name].to_owned(),
-                block: function.block_number(block),
-            }));
+        for id in (0..module.functions.len() as u32).map(FunctionId) {
+            violations.extend(self.check_one(module, id));
         }
         violations
+    }
+
+    /// Checks one function of a module.
+    pub fn check_one(&mut self, module: &Module, id: FunctionId) -> impl Iterator<Item = Defect> {
+        let function = &module.functions[id.index()];
+        self.cfg.compute(function);
+        self.define(function);
+        self.uses(function);
+        self.broken.drain(..).map(move |(rule, block, from)| Defect {
+            rule,
+            place: Place { function: id, block, from },
+            function: module.texts[function.name].to_owned(),
+            block: function.block_number(block),
+        })
     }
 
     fn define(&mut self, function: &Function) {

@@ -117,7 +117,7 @@ impl<'a> Invoker<'a> {
             _ if let Some(message) = verifier_objection(&finished.stderr) => {
                 Outcome::InvalidMir { message: message.to_owned(), gist: gist(message) }
             }
-            Outcome::Ran(Run { ending: Ending::Exited(0), .. }) => self.written_mir(&finished),
+            Outcome::Ran(Run { ending: Ending::Exited(0), .. }) => self.written_mir(file, &finished),
             Outcome::Ran(Run { ending: Ending::Broke(breakage), .. }) => Outcome::Broke(breakage),
             Outcome::Ran(run) => Outcome::Unable(Obstacle::NoMir(run.ending.to_string())),
             // Nothing runs here, so the stack is the compiler's own.
@@ -130,12 +130,12 @@ impl<'a> Invoker<'a> {
         Ok(Answer { outcome, finished })
     }
 
-    fn written_mir(&self, finished: &Finished) -> Outcome<'static> {
+    fn written_mir(&self, file: &File, finished: &Finished) -> Outcome<'static> {
         let Ok(bytes) = fs::read(self.sandbox.path(MIR_FILE)) else {
             return Outcome::Unable(Obstacle::NoMir(finished.status.to_string()));
         };
         match read_mir(&String::from_utf8_lossy(&bytes)) {
-            Ok(module) if module.entry.is_none() => {
+            Ok(module) if module.entry.is_none() && file.programs.iter().any(|program| program.entry.is_some()) => {
                 Outcome::Unable(Obstacle::MalformedMir("it has no `main`".to_owned()))
             }
             Ok(module) => {

@@ -26,7 +26,7 @@ enum Marker {
 }
 
 /// Markers that come before a process dies.
-const DEATHS: [(&str, Marker); 14] = [
+const DEATHS: [(&str, Marker); 15] = [
     ("panicked at ", Marker::Panic),
     ("has overflowed its stack", Marker::OutOfStack),
     ("Sanitizer: stack-overflow", Marker::OutOfStack),
@@ -40,6 +40,7 @@ const DEATHS: [(&str, Marker); 14] = [
     ("Illegal instruction", Marker::Signal(Signal::ILL)),
     ("Bus error", Marker::Signal(Signal::BUS)),
     ("Floating point exception", Marker::Signal(Signal::FPE)),
+    ("CPU time limit exceeded", Marker::Signal(Signal::XCPU)),
     ("Killed", Marker::Signal(Signal::KILL)),
 ];
 
@@ -148,7 +149,7 @@ impl Message<'_> {
 
     fn died_of(&self, signal: i32) -> Outcome<'static> {
         match Signal::from_named_raw(signal) {
-            Some(Signal::XCPU) => Outcome::Unable(Obstacle::Timeout),
+            Some(Signal::XCPU) => Outcome::Unable(Obstacle::TooSlow),
             Some(Signal::XFSZ) => Outcome::Unable(Obstacle::Flood),
             Some(Signal::KILL | Signal::TERM | Signal::INT | Signal::HUP) => Outcome::Unable(Obstacle::Killed(signal)),
             _ => self.ran(Ending::Broke(Breakage::Signal(signal))),

@@ -106,7 +106,10 @@ impl<'a> Sandbox<'a> {
         stop.check_before_starting()?;
         let start = Instant::now();
         let cannot_start = |cause| Halt::CannotStart { program: self.executable.given.clone(), cause };
-        let child = spawn(&command, self.folder.path(), &limits::of_child(self.memory, time)).map_err(cannot_start)?;
+        // Otherwise the limit on CPU time only ends a child that outlives us.
+        let cpu_seconds = if budget.is_frugal { timeout.as_secs().div_ceil(5).max(1) } else { 4 * time.as_secs() + 5 };
+        let child =
+            spawn(&command, self.folder.path(), &limits::of_child(self.memory, cpu_seconds)).map_err(cannot_start)?;
         let finished = process::finish(child, Bounds { time, stdout: budget.output, memory: self.memory }, stop)?;
         tracing::info!("{}: {} in {:.1?}", command_line(&command), finished.status, start.elapsed());
         self.executable.check_unchanged()?;

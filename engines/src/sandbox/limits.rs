@@ -1,7 +1,5 @@
 //! The limits that the kernel holds a child to.
 
-use std::time::Duration;
-
 use rustix::process::{Pid, Resource, Rlimit, getrlimit};
 
 /// The memory that a process may use, in bytes.
@@ -17,16 +15,16 @@ pub(crate) enum MemoryLimit {
     Resident,
 }
 
-/// The limits of a child that may take this much time. None is higher than our own.
-pub(super) fn of_child(memory: MemoryLimit, time: Duration) -> Vec<(Resource, Rlimit)> {
-    // The limit on CPU time ends a child that outlives us.
-    let mut wanted = vec![(Resource::Fsize, FILE_SIZE), (Resource::Core, 0), (Resource::Cpu, 4 * time.as_secs() + 5)];
+/// The limits of a child that may use this much CPU time. None is higher than our own.
+pub(super) fn of_child(memory: MemoryLimit, cpu_seconds: u64) -> Vec<(Resource, Rlimit)> {
+    let mut wanted = vec![(Resource::Fsize, FILE_SIZE), (Resource::Core, 0), (Resource::Cpu, cpu_seconds)];
     if memory == MemoryLimit::AddressSpace && cfg!(target_os = "linux") {
         wanted.push((Resource::As, MEMORY));
     }
     let limits = wanted.into_iter().map(|(resource, wanted)| {
-        let limit = Some(getrlimit(resource).current.map_or(wanted, |ours| ours.min(wanted)));
-        (resource, Rlimit { current: limit, maximum: limit })
+        let at_most = |wanted: u64| Some(getrlimit(resource).current.map_or(wanted, |ours| ours.min(wanted)));
+        // The signal that says why a child ends is only sent below the hard limit.
+        (resource, Rlimit { current: at_most(wanted), maximum: at_most(wanted + u64::from(resource == Resource::Cpu)) })
     });
     limits.collect()
 }

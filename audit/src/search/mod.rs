@@ -1,0 +1,13 @@
+//! Finds inputs for a method, guided by the branches that its source takes.
+
+mod coverage;
+mod examples;
+mod explore;
+mod hints;
+mod kinds;
+mod mutate;
+mod watch;
+
+pub use examples::Examples;
+pub(crate) use explore::{Sample, explore};
+pub(crate) use kinds::Kinds;
