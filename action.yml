@@ -2,14 +2,14 @@ name: hakofuzz
 description: Gate a change to Hakorune's lowering, or fuzz it.
 inputs:
   command:
-    description: gate, run, check or report.
+    description: gate, audit, run, check or report.
     default: gate
   hakorune:
     description: The path of the binary under test. Without one, the built-in lowerings are tested.
   base:
-    description: For gate, the path of the binary to compare with.
+    description: For gate and audit, the path of the binary to compare with.
   known:
-    description: For gate, the path of a known-findings file.
+    description: For gate, the path of a known-findings file; for audit, of a known-methods file.
   args:
     description: Further arguments, one on each line.
   out:

@@ -88,6 +88,14 @@ fn run_hakorune(bencher: Bencher, option: &str) {
     );
 }
 
+#[divan::bench(args = [100, 1_000], sample_count = 1, ignore = cfg!(not(hakorune)))]
+fn audit(bencher: Bencher, files: u32) {
+    let binary = std::path::absolute(std::env::var("HAKORUNE").unwrap()).unwrap();
+    let write =
+        |dir: &Path| _ = hakofuzz(dir, &format!("gen --seed 424242 --programs {files} --profile hakorune --out in"));
+    time(bencher, &format!("audit in --no-cache --no-reduce --hakorune '{}'", binary.display()), write);
+}
+
 fn main() {
     divan::main();
 }

@@ -31,6 +31,7 @@
 //! ```
 
 pub mod analyze;
+pub mod audit;
 pub mod campaign;
 pub mod config;
 pub mod files;

@@ -18,6 +18,8 @@ use crate::results::Record;
 const ROOT: &str = "reports";
 /// The names that a run may write in its folder.
 const OURS: [&str; 6] = [Record::FILE, "findings", "report.json", "report.md", "report.html", "junit.xml"];
+/// Those that only an audit writes.
+const OF_AN_AUDIT: [&str; 2] = ["methods", "report.sarif"];
 
 /// A results folder that this process has locked.
 #[derive(Debug)]
@@ -35,7 +37,10 @@ impl Store {
             Some(dir) => Self::lock(dir)?,
             None => Self::lock(&Self::next_default(command)?)?,
         };
-        let taken = OURS.iter().find(|name| store.dir.join(name).symlink_metadata().is_ok());
+        let taken = OURS
+            .iter()
+            .chain(if command == "audit" { &OF_AN_AUDIT[..] } else { &[] })
+            .find(|name| store.dir.join(name).symlink_metadata().is_ok());
         if let Some(name) = taken
             && !Record::read(&store.dir).is_ok_and(|record| record.never_started())
         {
@@ -155,6 +160,9 @@ impl Store {
         };
         write("report.json", &|| Ok(report.json()))?;
         write("report.md", &|| Ok(report.markdown()))?;
+        if let Some(audit) = &record.audit {
+            write("report.sarif", &|| Ok(report.sarif(audit)))?;
+        }
         write("junit.xml", &|| report.junit())?;
         write("report.html", &|| report.html(stop))
     }

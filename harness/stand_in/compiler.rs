@@ -10,6 +10,8 @@ use hakofuzz::lowering::{Allocator, Analysis, Lowerer};
 use hakofuzz::oracles::ssa;
 use hakofuzz::runtime::{BinOp, Limit, Limits, Trap};
 
+use crate::boxes::Unboxed;
+
 #[derive(clap::Args)]
 pub struct Compiler {
     /// A fault of the lowering
@@ -34,8 +36,9 @@ impl Compiler {
         let fault = self.fault.as_deref().filter(|_| !(self.hidden && optimises));
         let mut lowerer =
             Lowerer::new(Allocator::JoinSpace, fault.map(|name| Fault::named(name).expect("a known fault")));
-        lowerer.lower(program, &Analysis::of(program))?;
-        let mut mir = lowerer.into_lowered().mir;
+        let unboxed = Unboxed::of(program);
+        lowerer.lower(&unboxed.program, &Analysis::of(&unboxed.program))?;
+        let mut mir = unboxed.restore(program, &lowerer.lowered().mir);
         if optimises && ssa::check(&mir).is_empty() {
             mir.simplify();
         }

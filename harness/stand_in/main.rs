@@ -3,6 +3,7 @@
 //! `stand-in [OPTIONS] -- ARGS` takes Hakorune's own ARGS and variables, compiles with a built-in lowering, and runs
 //! the MIR in our interpreter. The OPTIONS say how it goes wrong.
 
+mod boxes;
 mod compiler;
 mod misbehaviour;
 

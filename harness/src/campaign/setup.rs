@@ -1,5 +1,6 @@
 //! What a campaign is to do.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -47,7 +48,10 @@ pub struct Campaign<'a> {
     pub stop: Stop,
     /// Counts the programs that have been judged.
     pub bar: ProgressBar,
-    memo: Memo,
+    /// Whether other bugs that reductions come upon become findings.
+    pub(crate) follows_other_bugs: bool,
+    /// Campaigns on the same engines may share it.
+    pub(crate) memo: Arc<Memo>,
 }
 
 /// The mix of generated programs that suits an engine.
@@ -75,7 +79,8 @@ impl<'a> Campaign<'a> {
             deadline: None,
             stop: Stop::default(),
             bar: ProgressBar::hidden(),
-            memo: Memo::default(),
+            follows_other_bugs: true,
+            memo: Arc::default(),
         }
     }
 

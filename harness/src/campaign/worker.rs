@@ -56,7 +56,9 @@ impl<'a> Worker<'a> {
     pub fn block(&mut self, mut range: Range<u64>, results: &mut Results) -> Result<(), Cut> {
         let campaign = self.campaign;
         let feedback = (profile_for(campaign.engines[0]) == Profile::Hakorune).then(Feedback::default);
-        let mut tally = Tally { campaign, results, triage: Triage::new(campaign.effort()), feedback, cut: None };
+        let mut triage = Triage::new(campaign.effort());
+        triage.follows_other_bugs = campaign.follows_other_bugs;
+        let mut tally = Tally { campaign, results, triage, feedback, cut: None };
         while !range.is_empty() {
             campaign.stop.check()?;
             if campaign.deadline.is_some_and(|deadline| Instant::now() >= deadline) {

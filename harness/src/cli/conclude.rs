@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use hakofuzz::campaign::{Campaign, Ended};
 use hakofuzz::report::Report;
-use hakofuzz::results::{Progress, Record, SkipKind, Status};
+use hakofuzz::results::{AuditResults, Progress, Record, SkipKind, Status};
 use hakofuzz::store::Store;
 use hakofuzz::text::some_of;
 use hakofuzz_engines::Stop;
@@ -38,7 +38,11 @@ pub fn take_in(Ended { progress, is_complete, error }: Ended, campaign: &Campaig
 /// Saves and prints a record. Without a store, one is made only if there are findings to save.
 pub fn conclude(record: &Record, store: Option<Store>, json: bool, stop: &Stop) -> Result<Exit> {
     let store = match store {
-        None if !record.results().findings.is_empty() => Store::create(None, &record.command).map(Some),
+        None if !record.results().findings.is_empty()
+            || record.audit.as_ref().is_some_and(AuditResults::has_remarks) =>
+        {
+            Store::create(None, &record.command).map(Some)
+        }
         store => Ok(store),
     };
     let saved = store.map_err(anyhow::Error::from).and_then(|store| {

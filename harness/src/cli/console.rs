@@ -103,16 +103,24 @@ pub fn start_log(verbosity: u8) {
 
 /// A bar on stderr, which is drawn only on a terminal, and not beside the log.
 pub fn progress_bar(length: Option<u64>) -> ProgressBar {
+    bar_of(length, "programs", "0 findings")
+}
+
+/// The same for the files of an audit.
+pub fn file_progress_bar(files: usize) -> ProgressBar {
+    bar_of(Some(files as u64), "files", "0 miscompiled")
+}
+
+fn bar_of(length: Option<u64>, things: &'static str, message: &'static str) -> ProgressBar {
     if tracing::enabled!(Level::INFO) {
         return ProgressBar::hidden();
     }
     let (bar, template) = match length {
-        Some(length) => (ProgressBar::new(length), "{bar:30} {human_pos}/{human_len} programs, {msg}, {elapsed}"),
-        None => (ProgressBar::no_length(), "{spinner} {human_pos} programs, {msg}, {elapsed}"),
+        Some(length) => (ProgressBar::new(length), "{bar:30} {human_pos}/{human_len} {prefix}, {msg}, {elapsed}"),
+        None => (ProgressBar::no_length(), "{spinner} {human_pos} {prefix}, {msg}, {elapsed}"),
     };
-    let bar = bar
-        .with_style(ProgressStyle::with_template(template).expect("the template is valid"))
-        .with_message("0 findings");
+    let style = ProgressStyle::with_template(template).expect("the template is valid");
+    let bar = bar.with_style(style).with_prefix(things).with_message(message);
     if !bar.is_hidden() {
         bar.enable_steady_tick(Duration::from_millis(200));
     }

@@ -1,6 +1,7 @@
 //! The command line. Each command has a file.
 
 mod analyze;
+mod audit;
 mod bisect;
 mod check;
 mod conclude;
@@ -28,6 +29,7 @@ use console::{Exit, print, say};
 
 const EXAMPLES: &str = "\
 Examples:
+  hakofuzz audit src/ --hakorune ./hakorune          find the methods of your code that are miscompiled
   hakofuzz run                                       fuzz the two built-in lowerings
   hakofuzz run --hakorune ./hakorune --time 1m       find bugs in a Hakorune binary
   hakofuzz check tests/ --hakorune ./hakorune        judge your own programs
@@ -49,6 +51,7 @@ struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    Audit(audit::Args),
     Run(run::Args),
     Check(check::Args),
     Gate(gate::Args),
@@ -72,6 +75,7 @@ impl Command {
     fn destination(&self) -> Option<(&'static str, PathBuf)> {
         match self {
             Self::Run(args) => Some(("run", args.output.out.clone()?)),
+            Self::Audit(args) => Some(("audit", args.output.out.clone()?)),
             Self::Check(args) => Some(("check", args.output.out.clone()?)),
             Self::Gate(args) => Some(("gate", args.output.out.clone()?)),
             _ => None,
@@ -81,6 +85,7 @@ impl Command {
 
 fn dispatch(command: Command) -> Result<Exit> {
     match command {
+        Command::Audit(args) => args.run(),
         Command::Run(args) => args.run(),
         Command::Check(args) => args.run(),
         Command::Gate(args) => args.run(),

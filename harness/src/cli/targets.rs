@@ -42,7 +42,7 @@ pub struct TargetOptions {
     jobs: Jobs,
 }
 
-fn modes() -> impl TypedValueParser<Value = Mode> {
+pub fn modes() -> impl TypedValueParser<Value = Mode> {
     let names = Mode::VARIANTS.iter().map(PossibleValue::new).chain([PossibleValue::new("json-round-trip").hide(true)]);
     PossibleValuesParser::new(names).try_map(|name| name.parse::<Mode>())
 }
@@ -103,9 +103,14 @@ impl TargetOptions {
 
     /// A Hakorune binary in the modes that were chosen.
     pub fn in_each_mode(&self, binary: &Path, settings: &Settings) -> Result<Vec<Box<dyn Engine>>> {
-        let modes = if self.mode.is_empty() { vec![Mode::Default] } else { distinct(&self.mode) };
+        let modes = or_default_mode(&self.mode);
         Ok(Hakorune::probe(binary, &modes, settings)?.into_iter().map(|engine| Box::new(engine) as _).collect())
     }
+}
+
+/// The modes that were chosen, each once, or else the default one.
+pub fn or_default_mode(modes: &[Mode]) -> Vec<Mode> {
+    if modes.is_empty() { vec![Mode::Default] } else { distinct(modes) }
 }
 
 fn distinct<T: Clone + PartialEq>(items: &[T]) -> Vec<T> {

@@ -4,6 +4,10 @@ use serde_json::{Value, json};
 
 use super::model::{Entry, Report};
 
+/// The keys that mean something for an audit too.
+const KEYS_OF_AN_AUDIT: [&str; 10] =
+    ["format", "target", "finished", "seconds", "findings", "incidental", "notes", "errors", "skipped", "unreadable"];
+
 impl Entry<'_> {
     /// The finding, whose program is at `reproducer`.
     pub fn json(&self, reproducer: &str) -> Value {
@@ -54,7 +58,7 @@ impl Report<'_> {
             json!({"reason": reason, "count": count, "files": files})
         });
         let regions = self.regions().map(|(pattern, [reserved, param, local])| json!({"pattern": pattern, "reserved": reserved, "param": param, "local": local}));
-        let report = json!({
+        let mut report = json!({
             "format": crate::format::FORMAT, "target": record.target, "finished": record.finished,
             "seed": record.shards.first().map(|(plan, _)| plan.seed),
             "programs": results.programs, "compared": results.compared, "refused": results.refused(), "failing": results.failing,
@@ -66,6 +70,11 @@ impl Report<'_> {
             "doubts": doubts.collect::<Value>(), "unevaluated": results.unevaluated, "methods": results.methods,
             "phi_distribution": results.observed.phis, "regions": regions.collect::<Value>(),
         });
+        if let (Some(audit), Some(keys)) = (&record.audit, report.as_object_mut()) {
+            keys.retain(|key, _| KEYS_OF_AN_AUDIT.contains(&key.as_str()));
+            let skipped_files = keys.remove("skipped").map(|files| ("skipped_files".to_owned(), files));
+            keys.extend(audit.json(self.dir).into_iter().chain(skipped_files));
+        }
         format!("{report:#}\n")
     }
 

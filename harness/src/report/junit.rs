@@ -61,6 +61,20 @@ impl Report<'_> {
         });
         let mut suite = TestSuite::new(printable(&self.subject()));
         suite.add_test_case(whole).add_test_cases(findings).add_test_cases(unreadable).add_test_cases(skipped);
+        if let Some(audit) = &self.record.audit {
+            let miscompiled = audit.miscompiled.iter().map(|entry| {
+                (&entry.place, problem(NonSuccessKind::Failure, &entry.headline(), &self.diagnostic(entry, self.dir)))
+            });
+            let regressions = audit
+                .regressions
+                .iter()
+                .map(|it| (&it.place, problem(NonSuccessKind::Failure, &it.reason, &it.line())));
+            suite.add_test_cases(miscompiled.chain(regressions).map(|(place, status)| {
+                let mut case = TestCase::new(printable(&format!("{} in {}", place.method, place.in_modes())), status);
+                case.set_classname(printable(&place.file));
+                case
+            }));
+        }
         Ok(quick_junit::Report::new("hakofuzz").add_test_suite(suite).to_string()?)
     }
 }

@@ -1,8 +1,10 @@
 //! Markdown, to paste into an issue or a job summary.
 
 use std::fmt::Write;
+use std::path::Path;
 
 use super::model::{Entry, Report};
+use crate::results::{AuditResults, Remark};
 use crate::text::printable;
 
 /// A fenced block, whose fence is longer than any run of backticks inside it.
@@ -77,6 +79,26 @@ impl Entry<'_> {
 }
 
 impl Report<'_> {
+    fn methods_in_markdown(&self, audit: &AuditResults) -> String {
+        let mut text = String::new();
+        if !audit.miscompiled.is_empty() {
+            text += "## Miscompiled methods\n\n";
+            text.extend(audit.miscompiled.iter().map(|entry| fenced("", &self.diagnostic(entry, Path::new("")))));
+        }
+        for (heading, list) in audit.lists() {
+            _ = write!(text, "## {heading}\n\n{}", listed(&list.iter().map(Remark::line).collect::<Vec<_>>()));
+        }
+        if !audit.skipped.is_empty() {
+            text += "## Skipped methods\n\n| Methods | Reason |\n|--:|---|\n";
+            audit
+                .skip_reasons()
+                .iter()
+                .for_each(|(reason, count)| _ = writeln!(text, "| {count} | {} |", inline(reason)));
+            text += "\n";
+        }
+        text
+    }
+
     /// The totals, a table of findings, and each finding's account.
     pub fn markdown(&self) -> String {
         let entries = self.entries();
@@ -100,6 +122,7 @@ impl Report<'_> {
             }
             text += "\n";
         }
+        text.extend(self.record.audit.iter().map(|audit| self.methods_in_markdown(audit)));
         if !self.results.refusals.is_empty() {
             text += "| Refused | Reason |\n|--:|---|\n";
             self.refusals()

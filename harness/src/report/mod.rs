@@ -1,10 +1,12 @@
 //! Reports: one record, in each of the forms that people and their tools read.
 
+mod audit;
 mod html;
 mod json;
 mod junit;
 mod markdown;
 mod model;
+mod sarif;
 mod terminal;
 
 pub use model::{Entry, Report};

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use hakofuzz_triage::{Explanation, Finding};
 
-use crate::results::{Record, Refusal, Results, Shard, Skipped, Support};
+use crate::results::{AuditResults, Record, Refusal, Results, Shard, Skipped, Support};
 
 /// A record, ready to be written.
 #[derive(Debug)]
@@ -75,7 +75,7 @@ impl<'a> Report<'a> {
         entries.collect()
     }
 
-    /// Each finding's files, by their path inside the results folder.
+    /// Each finding's files, and an audit's reproducers, by their path inside the results folder.
     pub fn finding_files(&self) -> Vec<(PathBuf, String)> {
         let mut files = Vec::new();
         for entry in self.entries() {
@@ -94,6 +94,7 @@ impl<'a> Report<'a> {
                 add(&format!("example-{number}.hako"), example);
             }
         }
+        files.extend(self.record.audit.iter().flat_map(AuditResults::files));
         files
     }
 
@@ -111,6 +112,9 @@ impl<'a> Report<'a> {
 
     /// The totals, in one line.
     pub(super) fn totals(&self) -> String {
+        if let Some(audit) = &self.record.audit {
+            return audit.totals(self.record.seconds, self.results.findings.len());
+        }
         let Results { programs, compared, failing, findings, inconclusive, .. } = &self.results;
         let (refused, inconclusive, seconds) =
             (self.results.refused(), inconclusive.values().sum::<u64>(), self.record.seconds);
@@ -192,6 +196,7 @@ impl<'a> Report<'a> {
         if !record.finished {
             remarks.push("The run did not finish.".to_owned());
         }
+        remarks.extend(record.audit.iter().flat_map(AuditResults::coverage));
         remarks.extend(self.changes());
         remarks.extend(record.notes.iter().cloned());
         remarks.extend(

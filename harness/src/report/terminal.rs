@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::model::{Entry, Report};
-use crate::results::Status;
+use crate::results::{AuditResults, Status};
 use crate::text::for_log;
 
 const FINDINGS: usize = 8;
@@ -80,6 +80,52 @@ impl Report<'_> {
 
     /// The totals, the most frequent findings, and the first of them in full. `saved` says that the folder exists.
     pub fn terminal(&self, saved: bool) -> String {
+        let mut text = match &self.record.audit {
+            Some(audit) => self.methods_in_terminal(audit),
+            None => self.programs_in_terminal(),
+        };
+        if saved {
+            _ = writeln!(text, "\nReport: {}", self.dir.join("report.html").display());
+        }
+        for_log(&text)
+    }
+
+    /// Every miscompiled method, and then the summary, which is what stays on the screen.
+    fn methods_in_terminal(&self, audit: &AuditResults) -> String {
+        let mut text: String = audit.miscompiled.iter().map(|entry| self.diagnostic(entry, self.dir) + "\n").collect();
+        for (heading, list) in audit.lists() {
+            _ = writeln!(text, "{heading} ({}):", list.len());
+            list.iter().take(NAMES).for_each(|remark| _ = writeln!(text, "  {}", remark.line()));
+            text.extend((list.len() > NAMES).then(|| format!("  and {} more\n", list.len() - NAMES)));
+            text.push('\n');
+        }
+        let reasons = audit.skip_reasons();
+        if !reasons.is_empty() {
+            text += "Skipped methods, by reason:\n";
+            reasons
+                .iter()
+                .take(FINDINGS)
+                .for_each(|(reason, count)| _ = writeln!(text, "{}", clipped(&format!("{count:>7}  {reason}"))));
+            let others: u64 = reasons.iter().skip(FINDINGS).map(|(_, count)| count).sum();
+            text.extend((others > 0).then(|| format!("{others:>7}  for other reasons\n")));
+            text.push('\n');
+        }
+        if !self.results.skipped.is_empty() {
+            _ = writeln!(text, "{}", self.skipped_table());
+        }
+        let counted: Vec<_> = self.entries().into_iter().filter(|entry| entry.finding.count > 0).collect();
+        if !counted.is_empty() {
+            text += "Miscompiled methods, by finding:\n";
+            for Entry { id, finding, .. } in counted {
+                _ = writeln!(text, "{}", clipped(&format!("{:>7}  {id:<18} {}", finding.count, finding.title)));
+            }
+            text.push('\n');
+        }
+        [self.subject(), self.totals()].into_iter().chain(self.notes()).for_each(|line| _ = writeln!(text, "{line}"));
+        text
+    }
+
+    fn programs_in_terminal(&self) -> String {
         let (entries, results) = (self.entries(), &self.results);
         let mut text = format!("{}\n{}\n", self.subject(), self.totals());
         if !self.record.shards.is_empty() {
@@ -125,9 +171,6 @@ impl Report<'_> {
             text.extend(source.lines().nth(PROGRAM_LINES).map(|_| "  | …\n"));
             text.push_str(&entry.terminal(&self.dir.join(entry.reproducer()).to_string_lossy()));
         }
-        if saved {
-            _ = writeln!(text, "\nReport: {}", self.dir.join("report.html").display());
-        }
-        for_log(&text)
+        text
     }
 }

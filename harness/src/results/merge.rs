@@ -64,6 +64,13 @@ pub fn merge(dirs: &[PathBuf]) -> Result<Record, BadInput> {
     let (mut homes, mut explanations) = (Homes::default(), BTreeMap::new());
     for dir in dirs {
         let mut record = Record::read(dir)?;
+        if record.audit.is_some() && dirs.len() > 1 {
+            return Err(BadInput::at(
+                dir,
+                "an audit cannot be merged with other results; audit all of the files at once",
+            ));
+        }
+        merged.audit = record.audit.take();
         if !record.finished {
             let cause = record.errors.first().map(|error| format!(": {error}")).unwrap_or_default();
             merged.errors.push(format!("the run in {} did not finish{cause}", dir.display()));

@@ -1,6 +1,7 @@
 //! What a run has found, and how that is stored. Results add up in any order to the same total, which is what lets
 //! blocks, jobs, shards and resumed runs agree.
 
+mod audit;
 mod changes;
 mod histogram;
 mod merge;
@@ -12,6 +13,7 @@ mod support;
 mod totals;
 mod unevaluated;
 
+pub use audit::{AuditResults, ControlFlow, MethodPlace, Miscompiled, Remark};
 pub use changes::{Changes, Earlier};
 pub use histogram::Histogram;
 pub use merge::merge;

@@ -7,6 +7,7 @@ use hakofuzz_engines::{Configuration, Engine};
 use hakofuzz_triage::Explanation;
 use serde::{Deserialize, Serialize};
 
+use super::audit::AuditResults;
 use super::changes::Changes;
 use super::progress::Progress;
 use super::shard::Shard;
@@ -83,6 +84,9 @@ pub struct Record {
     /// For a merged record, a mark of each `check` or `gate` that is in it.
     #[serde(default)]
     pub parts: Vec<String>,
+    /// For an audit, what it says of the methods. The findings are then those of its reproducers.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub audit: Option<AuditResults>,
 }
 
 impl Record {
@@ -149,6 +153,9 @@ impl Record {
     pub fn problems(&self, results: &Results) -> Vec<String> {
         let Results { programs, compared, undecided, .. } = *results;
         let mut problems = self.errors.clone();
+        if let Some(audit) = &self.audit {
+            return [problems, audit.problems()].concat();
+        }
         if undecided > 0 {
             problems.push(format!("{undecided} of {programs} programs could not be judged"));
         }
@@ -173,7 +180,7 @@ impl Record {
     pub fn status(&self, results: &Results) -> Status {
         if !self.errors.is_empty() {
             Status::Unable
-        } else if !results.findings.is_empty() {
+        } else if !results.findings.is_empty() || self.audit.as_ref().is_some_and(AuditResults::has_failures) {
             Status::Findings
         } else if results.has_bad_input() {
             Status::BadInput

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use hakofuzz_core::Limits;
 use hakofuzz_lang::{
-    Case, Construct, Evaluator, ImportTarget, Importer, ParseError, Program, SourceFile, Span, Unsupported, parse,
-    parse_with_imports,
+    Case, Construct, Evaluator, Home, ImportTarget, Importer, ParseError, Program, SourceFile, Span, Unsupported,
+    parse, parse_with_imports,
 };
 
 use super::resolver::Resolver;
@@ -71,6 +71,11 @@ impl Source {
         let parsed = parse_with_imports(&read, &mut InRoot { resolver, root: root.as_deref().unwrap_or(&file) });
         let name = path.to_string_lossy().into_owned();
         Ok(Self { name, text: read.text, parsed, path: Some(path.to_owned()), file: Some(file), root })
+    }
+
+    /// Where it must be compiled, if it has imports.
+    pub fn home(&self) -> Option<Home<'_>> {
+        Some(Home { file: self.file.as_deref()?, root: self.root.as_deref()? })
     }
 
     /// Whether it is a file with a `using`.

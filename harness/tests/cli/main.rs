@@ -1,6 +1,7 @@
 //! Tests of the `hakofuzz` command, each in a folder of its own.
 
 mod action;
+mod audit;
 mod bisect;
 mod blame;
 mod campaigns;
@@ -100,7 +101,11 @@ impl Folder {
     /// A command, with its arguments split as a shell would.
     fn command(&self, args: &str) -> Command {
         let mut command = Command::new(BINARY);
-        command.args(shlex::split(args).unwrap()).current_dir(self.0.path()).env("TMPDIR", self.path("tmp"));
+        command
+            .args(shlex::split(args).unwrap())
+            .current_dir(self.0.path())
+            .env("TMPDIR", self.path("tmp"))
+            .env("XDG_CACHE_HOME", self.path("cache"));
         command
     }
 

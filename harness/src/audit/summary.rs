@@ -1,0 +1,147 @@
+//! From the audits of files to one record.
+
+use anyhow::Result;
+use hakofuzz_audit::{Proof, Skip, Standing};
+use hakofuzz_engines::Halt;
+use hakofuzz_oracles::gate::Ruling;
+
+use super::baseline::Baseline;
+use super::file::{MethodAudit, Tie};
+use super::sweep::{Audit, Swept, SweptFile};
+use crate::campaign::Programs;
+use crate::results::{AuditResults, MethodPlace, Miscompiled, Record, Remark, Results};
+
+impl Audit<'_> {
+    /// The name of each engine's mode.
+    pub fn modes(&self) -> Vec<String> {
+        self.engines.iter().map(|engine| engine.configuration().mode.unwrap_or_else(|| "default".to_owned())).collect()
+    }
+
+    /// The record of a sweep, with its findings explained. Its times are left for the caller to fill in.
+    pub fn record(&self, swept: Swept, baseline: &Baseline) -> Result<Record> {
+        let mut record = Record::new("audit", &self.engines);
+        let mut summary =
+            Summary { modes: self.modes(), baseline, audit: AuditResults::default(), results: Results::default() };
+        swept.files.iter().try_for_each(|file| summary.add_file(file))?;
+        let Summary { audit, mut results, .. } = summary;
+        for file in swept.unusable {
+            results.skip(if baseline.excuses_file(&file.rooted_name) { file.skip.excused() } else { file.skip });
+        }
+        (record.audit, record.progress.settled) = (Some(audit), results);
+
+        let shelf = self.shelf();
+        let mut campaign = self.campaign(self.engines[0], Programs::Listed(&[]));
+        (campaign.engines, campaign.jobs) = (self.engines.clone(), self.jobs);
+        record.explanations = shelf.explanations();
+        let explained = campaign.explain(&mut record);
+        shelf.keep_explanations(&record.explanations);
+        record.errors = swept.error.or(explained.err()).iter().map(|error| format!("{error:#}")).collect();
+        record.finished = record.errors.is_empty();
+        Ok(record)
+    }
+}
+
+struct Summary<'a> {
+    modes: Vec<String>,
+    baseline: &'a Baseline<'a>,
+    audit: AuditResults,
+    results: Results,
+}
+
+impl Summary<'_> {
+    fn add_file(&mut self, file: &SweptFile) -> Result<(), Halt> {
+        self.audit.files += 1;
+        self.audit.cached += file.cached as u64;
+        for method in &file.methods {
+            self.count(method);
+            for position in 0..self.modes.len() {
+                self.list(file, method, position)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn count(&mut self, method: &MethodAudit) {
+        let (audit, standings) = (&mut self.audit, &method.audited.standings);
+        let is_compared = standings.iter().any(Standing::is_compared);
+        audit.methods += 1;
+        audit.compared += u64::from(is_compared);
+        if let (false, Some(Standing::Skipped(skip))) =
+            (is_compared, standings.iter().find(|it| it.is_compiled()).or(standings.first()))
+        {
+            *audit.skipped.entry(skip.to_string()).or_default() += 1;
+        }
+        if method.has_control_flow && standings.iter().any(Standing::is_compiled) {
+            let (all, own) = (&mut audit.control_flow, method.audited.branches);
+            all.compiled += 1;
+            all.branches.total += own.total;
+            if is_compared {
+                all.compared += 1;
+                all.branches.reached += own.reached;
+                all.branches.reached_with_real_callees += own.reached_with_real_callees;
+            }
+        }
+    }
+
+    /// Puts a method in the list that it belongs in for one mode, if any.
+    fn list(&mut self, file: &SweptFile, method: &MethodAudit, position: usize) -> Result<(), Halt> {
+        let (standing, mode) = (&method.audited.standings[position], &self.modes[position]);
+        let ruling = self.baseline.rule(file, &method.place.name, (position, mode), standing)?;
+        let place = MethodPlace {
+            file: file.name.clone(),
+            line: method.place.line,
+            method: method.place.name.clone(),
+            excerpt: method.place.excerpt.clone(),
+            modes: vec![mode.clone()],
+        };
+        let audit = &mut self.audit;
+        let (list, reason) = match (standing, ruling) {
+            (Standing::Miscompiled(proof), None | Some(Ruling::Red)) => {
+                method.findings[position].iter().for_each(|tie| self.add_miscompiled(place.clone(), proof, tie));
+                return Ok(());
+            }
+            (Standing::Agreed, Some(Ruling::Fixed)) => (&mut audit.fixed, "it is right now".to_owned()),
+            (Standing::Miscompiled(_), Some(Ruling::Undecided(_))) => {
+                (&mut audit.undecided, "it is miscompiled, and could not be judged before".to_owned())
+            }
+            (Standing::Miscompiled(_), _) => (&mut audit.accepted, "it is miscompiled".to_owned()),
+            (Standing::Suspect(why), Some(Ruling::Red)) => (&mut audit.regressions, why.to_string()),
+            (Standing::Suspect(why), None | Some(Ruling::Undecided(_))) => (&mut audit.suspects, why.to_string()),
+            (Standing::Suspect(why), _) => (&mut audit.accepted, why.to_string()),
+            (Standing::Skipped(why), Some(Ruling::Red)) => (&mut audit.regressions, why.to_string()),
+            (Standing::Skipped(why), Some(Ruling::Undecided(_)))
+            | (Standing::Skipped(why @ (Skip::TooSlow | Skip::Obstructed(_))), None) => {
+                (&mut audit.undecided, why.to_string())
+            }
+            _ => return Ok(()),
+        };
+        match list.last_mut().filter(|last| last.place.label() == place.label() && last.reason == reason) {
+            Some(last) => last.place.modes.extend(place.modes),
+            None => list.push(Remark { place, reason }),
+        }
+        Ok(())
+    }
+
+    fn add_miscompiled(&mut self, place: MethodPlace, proof: &Proof, tie: &Tie) {
+        let label = place.label();
+        for (id, finding) in &tie.findings {
+            let is_listed = self.results.findings.get(id).is_some_and(|known| known.inputs.last() == Some(&label));
+            let inputs = Vec::from_iter((*id == tie.id && !is_listed).then(|| label.clone()));
+            let finding = crate::Finding { count: inputs.len() as u64, inputs, found_after: 0.0, ..finding.clone() };
+            finding.add_to(&mut self.results.findings, id.clone());
+        }
+        let earlier = self.audit.miscompiled.iter_mut().rev().take_while(|entry| entry.place.label() == label);
+        match earlier.into_iter().find(|entry| entry.proof.reproducer == proof.reproducer) {
+            Some(entry) => {
+                entry.place.modes.extend(place.modes);
+                entry.findings.push(tie.id.clone());
+                if proof.in_its_file == hakofuzz_audit::InItsFile::Wrong {
+                    entry.proof.in_its_file = proof.in_its_file.clone();
+                }
+            }
+            None => {
+                self.audit.miscompiled.push(Miscompiled { place, proof: proof.clone(), findings: vec![tie.id.clone()] })
+            }
+        }
+    }
+}
