@@ -279,7 +279,7 @@ pub struct Method {
     pub name: Text,
     /// What it is for.
     pub kind: MethodKind,
-    /// Its parameters. Those of the entry method are null unless given, but see [`Program::args_param`].
+    /// Its parameters. Those of the entry method are null unless given, but see [`crate::Program::args_param`].
     pub params: List<VarId>,
     /// The type annotation of its result, which has no effect.
     pub annotation: Option<Text>,
