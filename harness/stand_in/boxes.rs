@@ -1,12 +1,12 @@
 //! User boxes for the stand-in, whose lowering has none.
 //!
 //! Before lowering, `me` becomes a parameter, and each operation on an instance a call of a marker method. Afterwards
-//! those calls become MIR's own operations. A method is found by its name alone, and fields have no initialisers.
+//! those calls become MIR's own operations. A method is found by its name alone, so each must have its own.
 
 use hakofuzz::ir::mir::Module;
 use hakofuzz::ir::{FunctionId, Inst, Op};
 use hakofuzz::lang::{BoxForm, CallForm, Expr, MethodId, MethodKind, Program};
-use hakofuzz::runtime::{List, Text};
+use hakofuzz::runtime::{Builtin, List, Text};
 
 #[derive(Clone, Copy)]
 enum Marker {
@@ -23,7 +23,15 @@ pub struct Unboxed {
 }
 
 impl Unboxed {
-    pub fn of(original: &Program) -> Self {
+    pub fn of(original: &Program) -> anyhow::Result<Self> {
+        for (id, method) in original.methods.iter().filter(|(_, method)| original[method.owner].form == BoxForm::Plain)
+        {
+            let name = &original[method.name];
+            let is_namesake = |other: MethodId| other != id && &original[original[other].name] == name;
+            let is_ambiguous = Builtin::named(name).is_some() || original.methods.keys().any(is_namesake);
+            anyhow::ensure!(method.kind != MethodKind::Initialiser, "it takes no field initialisers");
+            anyhow::ensure!(method.kind == MethodKind::Birth || !is_ambiguous, "it takes no methods of one name");
+        }
         let mut unboxed = Self { program: original.clone(), markers: Vec::new() };
         for (id, method) in original.methods.iter() {
             let program = &mut unboxed.program;
@@ -41,7 +49,7 @@ impl Unboxed {
         for decl in unboxed.program.boxes.values_mut() {
             (decl.form, decl.fields) = (BoxForm::Static, List::EMPTY);
         }
-        unboxed
+        Ok(unboxed)
     }
 
     fn without_box(&mut self, original: &Program, expr: Expr) -> Expr {

@@ -36,7 +36,7 @@ impl Compiler {
         let fault = self.fault.as_deref().filter(|_| !(self.hidden && optimises));
         let mut lowerer =
             Lowerer::new(Allocator::JoinSpace, fault.map(|name| Fault::named(name).expect("a known fault")));
-        let unboxed = Unboxed::of(program);
+        let unboxed = Unboxed::of(program)?;
         lowerer.lower(&unboxed.program, &Analysis::of(&unboxed.program))?;
         let mut mir = unboxed.restore(program, &lowerer.lowered().mir);
         if optimises && ssa::check(&mir).is_empty() {
