@@ -1,6 +1,14 @@
 //! Choices drawn from a fuzzer's bytes. When the bytes run out, every choice is the first and simplest.
 
 use arbitrary::Unstructured;
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+
+/// Fills `bytes` as a function of some numbers.
+pub(crate) fn fill<const N: usize>(bytes: &mut [u8], key: [u64; N]) {
+    let seed = xxhash_rust::xxh3::xxh3_64(key.map(u64::to_le_bytes).as_flattened());
+    Xoshiro256PlusPlus::seed_from_u64(seed).fill_bytes(bytes);
+}
 
 pub(crate) struct Dice<'a, 'b>(pub &'a mut Unstructured<'b>);
 

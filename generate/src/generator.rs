@@ -2,11 +2,9 @@
 
 use arbitrary::Unstructured;
 use hakofuzz_lang::{Case, Evaluator, parse};
-use rand_xoshiro::Xoshiro256PlusPlus;
-use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 
 use crate::builder::{Builder, Tables};
-use crate::dice::Dice;
+use crate::dice::{self, Dice};
 use crate::seeds::{IDIOMS, LIMITS, WIDER_IDIOMS};
 use crate::swarm::{Swarm, Wider};
 use crate::wider::{declare_classes_first, is_unambiguous};
@@ -56,14 +54,12 @@ impl Generator {
 
     /// Makes program number `index` of a seed, in `case`. Each `variant` is an independent draw.
     pub fn seeded(&mut self, seed: u64, index: u64, variant: u64, given: &[&Seed], case: &mut Case) -> Origin {
-        let key = [seed, index, variant].map(u64::to_le_bytes);
-        let mut random = Xoshiro256PlusPlus::seed_from_u64(xxhash_rust::xxh3::xxh3_64(key.as_flattened()));
         let language = self.language_of(index);
         let bytes: &mut [u8] = match language {
             Language::Core => &mut [0; CORE_BYTES],
             Language::Wider => &mut [0; WIDER_BYTES],
         };
-        random.fill_bytes(bytes);
+        dice::fill(bytes, [seed, index, variant]);
         self.generate_in(language, &mut Unstructured::new(bytes), given, case)
     }
 

@@ -1,7 +1,7 @@
 //! Whole programs from the grammar: helpers, and one method that declares, loops and prints.
 
 use hakofuzz_core::{BinOp, List, Type, Value};
-use hakofuzz_lang::{BoxForm, BoxId, CallForm, Expr, IfForm, MethodId, Program, Stmt};
+use hakofuzz_lang::{BoxForm, BoxId, CallForm, Expr, IfForm, Invocation, MethodId, Program, Stmt};
 
 use crate::Profile;
 use crate::builder::{Builder, NameKind};
@@ -16,6 +16,17 @@ pub(crate) fn add_delegating_main(program: &mut Program, work: MethodId) {
     let stmt = program.stmts.push(Stmt::Return(Some(call)));
     program.set_block(program[main].body, [stmt]);
     program.entry = Some(main);
+}
+
+/// Moves the work of `main` to `Work.run`, so that the program can share a process, unless it is there already.
+pub(crate) fn package(program: &mut Program) {
+    let Some(entry) = program.entry else { return };
+    if Invocation::packaged_in(program).is_none() && program[entry].params.is_empty() {
+        let owner = program[entry].owner;
+        (program[owner].name, program[owner].form) = (program.texts.add("Work"), BoxForm::Static);
+        program[entry].name = program.texts.add("run");
+        add_delegating_main(program, entry);
+    }
 }
 
 impl Builder<'_, '_> {

@@ -3,13 +3,13 @@
 //! A mutant need not be valid. It is printed, parsed and run before use, and dropped if any of that fails.
 
 use hakofuzz_core::{BinOp, Type, Value};
-use hakofuzz_lang::{BoxForm, CallForm, Expr, ExprId, IfForm, Invocation, Logic, MethodId, MethodKind, Stmt, StmtId};
+use hakofuzz_lang::{BoxForm, CallForm, Expr, ExprId, IfForm, Logic, MethodId, MethodKind, Stmt, StmtId};
 
 use crate::Seed;
 use crate::builder::{Builder, Context, NameKind};
 use crate::exprs::{LETTERS, TEXTS, when};
 use crate::kind::Kind;
-use crate::methods::add_delegating_main;
+use crate::methods::package;
 use hakofuzz_lang::shape::{self, Site};
 
 type Mutation<'a, 'b> = fn(&mut Builder<'a, 'b>, Site) -> Option<()>;
@@ -17,10 +17,7 @@ type Mutation<'a, 'b> = fn(&mut Builder<'a, 'b>, Site) -> Option<()>;
 impl<'a, 'b> Builder<'a, 'b> {
     /// Changes the program, which is a copy of `seed`, and may splice in a statement of `donor`.
     pub fn mutate(&mut self, seed: &Seed, donor: &Seed, in_main: bool) -> Option<()> {
-        if self.wider.on {
-            self.tables.members.clone_from(&seed.survey.members);
-            self.tables.signatures.clone_from(&seed.survey.signatures);
-        }
+        self.learn_boxes_of(seed);
         if self.swarm.calls {
             let owner = self.program.add_box("Aux", BoxForm::Static);
             self.helper(owner, "show", Self::noisy);
@@ -44,34 +41,43 @@ impl<'a, 'b> Builder<'a, 'b> {
                 self.splice_from(donor, site);
                 continue;
             }
-            let mutation = self.dice.weighted::<Mutation<'a, 'b>, 12>([
-                (16, Self::insert),
-                (6, Self::add_carrier),
-                (4, Self::delete),
-                (when(self.swarm.calls, 14), Self::make_noisy),
-                (3, Self::name_a_constant),
-                (6, Self::reorder),
-                (4, Self::repeat),
-                (14, Self::tweak),
-                (6, Self::regenerate),
-                (4, Self::widen_condition),
-                (3 + when(self.swarm.nesting, 3), Self::wrap),
-                (8, Self::rephrase),
-            ]);
-            mutation(self, site);
+            self.core_mutation(site);
         }
-        let entry = self.program.entry?;
-        let owner = self.program[entry].owner;
-        if !in_main && Invocation::packaged_in(self.program).is_none() && self.program[entry].params.is_empty() {
-            (self.program[owner].name, self.program[owner].form) = (self.program.texts.add("Work"), BoxForm::Static);
-            self.program[entry].name = self.program.texts.add("run");
-            add_delegating_main(self.program, entry);
+        if !in_main {
+            package(self.program);
         }
         Some(())
     }
 
+    /// Lets the wider grammar use the fields and methods of a seed.
+    pub(crate) fn learn_boxes_of(&mut self, seed: &Seed) {
+        if self.wider.on {
+            self.tables.members.clone_from(&seed.survey.members);
+            self.tables.signatures.clone_from(&seed.survey.signatures);
+        }
+    }
+
+    /// One mutation that needs nothing beyond the core subset.
+    pub(crate) fn core_mutation(&mut self, site: Site) -> Option<()> {
+        let mutation = self.dice.weighted::<Mutation<'a, 'b>, 12>([
+            (16, Self::insert),
+            (6, Self::add_carrier),
+            (4, Self::delete),
+            (when(self.swarm.calls, 14), Self::make_noisy),
+            (3, Self::name_a_constant),
+            (6, Self::reorder),
+            (4, Self::repeat),
+            (14, Self::tweak),
+            (6, Self::regenerate),
+            (4, Self::widen_condition),
+            (3 + when(self.swarm.nesting, 3), Self::wrap),
+            (8, Self::rephrase),
+        ]);
+        mutation(self, site)
+    }
+
     /// Takes on the scope of a statement, so that the grammar can write there.
-    fn stand_at(&mut self, seed: &Seed, sites: &[Site], site: Site) {
+    pub(crate) fn stand_at(&mut self, seed: &Seed, sites: &[Site], site: Site) {
         let loops = std::iter::successors(site.in_loop, |&inner| sites.iter().find(|site| site.stmt == inner)?.in_loop);
         let steering: Vec<_> =
             loops.clone().flat_map(|stmt| shape::exprs_of(self.program, stmt)).map(|expr| self.program[expr]).collect();
@@ -267,17 +273,22 @@ impl<'a, 'b> Builder<'a, 'b> {
                 };
                 return b.push(wrapped);
             }
-            let (round, zero) = (b.fresh(NameKind::Counter), b.int(0));
-            b.program[round].name = b.program.texts.add("round");
-            b.push(Stmt::Local(round, Some(zero)));
-            let next = b.apply(round, BinOp::Add, Expr::Literal(Value::Int(1)));
-            let step = b.program.stmts.push(Stmt::Assign(round, next));
-            let test = b.apply(round, BinOp::Lt, Expr::Literal(Value::Int(2)));
-            let body = b.program.add_block([site.stmt, step]);
-            b.push(Stmt::Loop(test, body, hakofuzz_lang::LoopForm::Parens));
+            b.twice(&[site.stmt]);
         });
         shape::splice(self.program, site.block, site.index, 1, &stmts);
         Some(())
+    }
+
+    /// Writes a loop of two iterations around some statements.
+    pub(crate) fn twice(&mut self, stmts: &[StmtId]) {
+        let (round, zero) = (self.fresh(NameKind::Counter), self.int(0));
+        self.program[round].name = self.program.texts.add("round");
+        self.push(Stmt::Local(round, Some(zero)));
+        let next = self.apply(round, BinOp::Add, Expr::Literal(Value::Int(1)));
+        let step = self.program.stmts.push(Stmt::Assign(round, next));
+        let test = self.apply(round, BinOp::Lt, Expr::Literal(Value::Int(2)));
+        let body = self.program.add_block(stmts.iter().copied().chain([step]));
+        self.push(Stmt::Loop(test, body, hakofuzz_lang::LoopForm::Parens));
     }
 
     /// Copies a statement of another program here, with its free variables mapped to ours by type.

@@ -30,6 +30,12 @@ fn seeds_in(dir: &Dir) -> Vec<Seed> {
     seeds.collect::<Result<_, _>>().expect("every idiom is a sound program")
 }
 
+/// An edited program as its text reads back, if that is sound. Edits use one node in several places, and may hide a name.
+pub(crate) fn reprinted(program: &Program) -> Option<Case> {
+    let case = Case::parse(program.to_string(), LIMITS).ok().filter(Case::is_sound)?;
+    Some(Case { written: None, ..case })
+}
+
 /// A program to mutate.
 #[derive(Debug, Clone)]
 pub struct Seed {

@@ -168,3 +168,26 @@ wider_switches! {
     /// Shapes that Hakorune mostly refuses: `match`, clean-ups, `check` and brackets in loops.
     daring: 4;
 }
+
+impl Swarm {
+    /// The same without the features that bring in constructs of their own, and so bugs of their own.
+    pub fn plain(self) -> Self {
+        Self {
+            shadows: false,
+            choices: false,
+            calls: false,
+            grouped: false,
+            blocks: false,
+            dead_ends: false,
+            unusual: false,
+            ..self
+        }
+    }
+}
+
+impl Wider {
+    /// The same without what is wrong or refused in most programs that have it.
+    pub fn plain(self) -> Self {
+        Self { hazards: false, daring: false, rebinding: false, builtin_names: false, ..self }
+    }
+}
