@@ -4,7 +4,7 @@ TIME ?= 8h
 FUZZ_SECONDS ?= 300
 FUZZ_TARGETS ?= differential source mir_json joinir_json
 
-.PHONY: build install fuzz test gate nightly bench libfuzzer mutants
+.PHONY: build install fuzz test gate suite nightly bench libfuzzer mutants
 
 build:
 	cargo build --release --locked
@@ -20,6 +20,10 @@ test:
 
 gate:
 	$(HAKOFUZZ) gate $(ARGS)
+
+# Needs ARGS='--hakorune BIN --coverage BIN'.
+suite:
+	$(HAKOFUZZ) distil --out harness/suite/distilled.toml $(ARGS)
 
 nightly:
 	$(HAKOFUZZ) run --time $(TIME) $(ARGS)

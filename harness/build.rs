@@ -2,6 +2,7 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=corpus/");
+    println!("cargo::rerun-if-changed=suite/");
     for tool in ["HAKORUNE", "HAKORUNE_OLD", "HAKORUNE_TREE", "CHROMIUM"] {
         println!("cargo::rerun-if-env-changed={tool}");
         println!("cargo::rustc-check-cfg=cfg({})", tool.to_lowercase());

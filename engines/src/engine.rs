@@ -7,7 +7,7 @@ use hakofuzz_lang::features::{Feature, Features};
 use hakofuzz_lang::{Home, Program};
 use serde::{Deserialize, Serialize};
 
-use crate::{Halt, Reply, Unit};
+use crate::{Counters, Halt, Reply, Unit};
 
 /// A product that an engine can be asked for. They are in the order of the pipeline.
 #[derive(Debug, EnumSetType)]
@@ -160,6 +160,11 @@ pub trait Session: Send {
     /// The route of each outermost loop, in order, as far as the compiler tells.
     fn routes(&mut self, _unit: &Unit) -> Result<Vec<Route>, Halt> {
         Ok(Vec::new())
+    }
+
+    /// What runs inside the compiler when it runs a unit. None unless it was built to count that, and ends by itself.
+    fn counters(&mut self, _unit: &Unit) -> Result<Option<Counters>, Halt> {
+        Ok(None)
     }
 
     /// The rules of the compiler's planner that a unit meets, if they can be had without changing how it runs.

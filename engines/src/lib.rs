@@ -5,6 +5,7 @@
 
 mod builtin;
 mod command;
+mod counters;
 mod cpu;
 mod engine;
 mod hakorune;
@@ -19,9 +20,10 @@ mod unit;
 
 pub use builtin::BuiltIn;
 pub use command::{CommandEngine, CommandSpec};
+pub use counters::Counters;
 pub use cpu::{CpuTimes, cpu_times};
 pub use engine::{Capabilities, Configuration, Demonstration, Engine, Route, RouteKind, Session, Stage, Subset};
-pub use hakorune::{DEFAULT_SEARCH_PATHS, Hakorune, Mode};
+pub use hakorune::{DEFAULT_SEARCH_PATHS, Hakorune, Mode, smoke_script};
 pub use halt::{Halt, Stop};
 pub use lowering::Lowering;
 pub use outcome::{Attempt, Mir, Obstacle, Outcome, Reply};

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use hakofuzz_core::{Limits, Type};
+use hakofuzz_core::{Caveat, Limits, Type};
 use hakofuzz_lang::features::Features;
 use hakofuzz_lang::{Case, ExprId, Program, VarId};
 use include_dir::{Dir, include_dir};
@@ -32,8 +32,14 @@ fn seeds_in(dir: &Dir) -> Vec<Seed> {
 
 /// An edited program as its text reads back, if that is sound. Edits use one node in several places, and may hide a name.
 pub(crate) fn reprinted(program: &Program) -> Option<Case> {
-    let case = Case::parse(program.to_string(), LIMITS).ok().filter(Case::is_sound)?;
-    Some(Case { written: None, ..case })
+    reprinted_with(program, None)
+}
+
+/// The same, if it rests on nothing doubtful but what is `tolerated`.
+pub(crate) fn reprinted_with(program: &Program, tolerated: Option<Caveat>) -> Option<Case> {
+    let case = Case::parse(program.to_string(), LIMITS).ok()?;
+    let is_fit = case.end.is_ok() && case.usage.caveat.is_none_or(|caveat| Some(caveat) == tolerated);
+    is_fit.then_some(Case { written: None, ..case })
 }
 
 /// A program to mutate.
@@ -41,6 +47,8 @@ pub(crate) fn reprinted(program: &Program) -> Option<Case> {
 pub struct Seed {
     pub(crate) program: Program,
     pub(crate) survey: Survey,
+    /// The doubtful behaviour that it and its variants may rest on.
+    pub(crate) tolerated: Option<Caveat>,
     is_core: bool,
 }
 
@@ -50,11 +58,21 @@ impl Seed {
 
     /// A seed, if the program is small, ends soon and normally, and rests on nothing doubtful.
     pub fn new(program: Program) -> Option<Self> {
+        Self::tolerating(program, None)
+    }
+
+    /// The same for a program that shows a bug, and may need doubtful behaviour for that. It is for
+    /// [`variant`](crate::variant) alone.
+    pub fn of_a_bug(case: &Case) -> Option<Self> {
+        Self::tolerating(case.program.clone(), case.usage.caveat)
+    }
+
+    pub(crate) fn tolerating(program: Program, tolerated: Option<Caveat>) -> Option<Self> {
         if program.entry.is_none() || !(1..=Self::MAX_STATEMENTS).contains(&program.statement_count()) {
             return None;
         }
-        let (survey, is_core) = (Survey::of(&program, LIMITS)?, Features::beyond_core(&program).is_none());
-        Some(Self { program, survey, is_core })
+        let (survey, is_core) = (Survey::of(&program, LIMITS, tolerated)?, Features::beyond_core(&program).is_none());
+        Some(Self { program, survey, tolerated, is_core })
     }
 
     /// Whether it keeps to the core subset. [`Profile::Broad`](crate::Profile::Broad) uses no other seed.

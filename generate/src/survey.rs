@@ -1,7 +1,7 @@
 //! What one run of a seed shows about its variables, fields and methods, so that mutations can fit their types.
 
 use cranelift_entity::SecondaryMap;
-use hakofuzz_core::{Heap, Limits, Trap, Type, Value};
+use hakofuzz_core::{Caveat, Heap, Limits, Trap, Type, Value};
 use hakofuzz_lang::{BlockId, Evaluator, Expr, ExprId, Flow, Hooks, MethodId, Program, Stmt, StmtId, VarId};
 
 use crate::kind::{Kind, Member, Signature};
@@ -19,10 +19,11 @@ pub(crate) struct Survey {
 }
 
 impl Survey {
-    /// None unless the program ends normally and rests on nothing doubtful.
-    pub fn of(program: &Program, limits: Limits) -> Option<Self> {
+    /// None unless the program ends normally and rests on nothing doubtful but what is `tolerated`.
+    pub fn of(program: &Program, limits: Limits, tolerated: Option<Caveat>) -> Option<Self> {
         let (mut watcher, mut evaluator) = (Watcher { program, survey: Self::default() }, Evaluator::default());
-        if evaluator.run(program, &[], limits, &mut watcher).end.is_err() || evaluator.usage().caveat.is_some() {
+        let ends_normally = evaluator.run(program, &[], limits, &mut watcher).end.is_ok();
+        if !ends_normally || evaluator.usage().caveat.is_some_and(|caveat| Some(caveat) != tolerated) {
             return None;
         }
         let mut survey = watcher.survey;

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use hakofuzz_ir::json;
 use hakofuzz_ir::mir::Module;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 /// The largest source or TOML file, in bytes.
@@ -26,6 +27,19 @@ impl BadInput {
     }
 }
 
+/// How closely a gate looks at a program that runs right. One that does not is always looked at alone.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Checks {
+    /// Its run, which may share a process.
+    #[default]
+    Run,
+    /// Its MIR as well.
+    Mir,
+    /// Both, in a file of its own.
+    Alone,
+}
+
 /// A program with a name, as text.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Named {
@@ -35,12 +49,25 @@ pub struct Named {
     pub source: String,
     /// The file that it was read from. Only with one can it have imports or a `.expected`.
     pub path: Option<PathBuf>,
+    /// What it should print, if it is in no file and the reference cannot say.
+    pub expected: Option<String>,
+    /// How closely it is looked at.
+    pub checks: Checks,
+    /// Whether it is known not to reach outside itself, whatever its text suggests.
+    pub is_harmless: bool,
 }
 
 impl Named {
     /// A program that is in no file.
     pub fn text(name: impl Into<String>, source: impl Into<String>) -> Self {
-        Self { name: name.into(), source: source.into(), path: None }
+        Self {
+            name: name.into(),
+            source: source.into(),
+            path: None,
+            expected: None,
+            checks: Checks::Alone,
+            is_harmless: false,
+        }
     }
 }
 

@@ -32,15 +32,19 @@
 
 pub mod analyze;
 pub mod audit;
+pub mod cache;
 pub mod campaign;
 pub mod config;
+pub mod distil;
 pub mod files;
 mod format;
 pub mod fuzzing;
 pub mod gate;
 pub mod input;
+pub mod promote;
 pub mod report;
 pub mod results;
+pub mod retest;
 pub mod sources;
 pub mod store;
 pub mod text;

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use hakofuzz_engines::{Capabilities, Ending, Engine, Halt, Outcome, Route, Run, Session, Stage, Unit};
+use hakofuzz_engines::{Capabilities, Counters, Ending, Engine, Halt, Outcome, Route, Run, Session, Stage, Unit};
 use hakofuzz_ir::mir::PhiOrder;
 use hakofuzz_lang::Case;
 use hakofuzz_oracles::blame::{Blame, Health};
@@ -155,6 +155,11 @@ impl<'e> Judge<'e> {
     /// The route of each outermost loop of a program, in order, as far as the engine tells.
     pub fn routes(&mut self, case: &Case) -> Result<Vec<Route>, Halt> {
         self.session.routes(&Unit::alone(case))
+    }
+
+    /// What runs inside the compiler for a program, if it was built to count that.
+    pub fn counters(&mut self, case: &Case) -> Result<Option<Counters>, Halt> {
+        self.session.counters(&Unit::alone(case))
     }
 
     /// The rules of the compiler's planner that a program meets, as far as the engine tells.

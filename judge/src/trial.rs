@@ -9,7 +9,7 @@ use hakofuzz_ir::mir::{Module, PhiOrder};
 use hakofuzz_lang::{Basis, Case};
 use hakofuzz_oracles::blame::{Blame, Health, first_wrong_stage};
 use hakofuzz_oracles::output::{self, Agreement, Difference};
-use hakofuzz_oracles::{Doubt, DoubtKind, Oracle, Violation};
+use hakofuzz_oracles::{Doubt, Oracle, Violation};
 
 use crate::inspection::{Inspection, interpret};
 use crate::{Depth, Failure, Judgement, Verdict, Visibility};
@@ -167,9 +167,8 @@ impl<'a> Trial<'a> {
         };
         if let Verdict::Failed(failure) = &mut verdict {
             failure.batch = batch;
-            let was_cut = |doubt: &Doubt| matches!(doubt.kind(), DoubtKind::Time | DoubtKind::Killed);
             failure.awaits_blame =
-                failure.blame == Blame::Unknown && matches!(&mir, Some(Err(doubt)) if was_cut(doubt));
+                failure.blame == Blame::Unknown && matches!(&mir, Some(Err(doubt)) if doubt.kind().is_of_the_moment());
         }
         Judgement { verdict, mir }
     }

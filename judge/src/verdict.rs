@@ -7,13 +7,14 @@ use hakofuzz_oracles::gate::{MirCheck, Side, Standing};
 use crate::{Failure, Visibility};
 
 /// How much of an engine's work is looked at.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Depth {
     /// The run alone. A failure then has no blame.
     Run,
     /// What is cheap, and for a failure whatever its blame needs.
     Quick,
     /// Everything, before every oracle.
+    #[default]
     Full,
 }
 

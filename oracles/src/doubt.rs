@@ -82,3 +82,10 @@ impl Doubt {
         }
     }
 }
+
+impl DoubtKind {
+    /// Whether it may come of what else the machine was doing, and not of the program.
+    pub fn is_of_the_moment(self) -> bool {
+        matches!(self, Self::Time | Self::Killed)
+    }
+}

@@ -99,6 +99,8 @@ pub enum Ruling {
     Pass,
     /// BASE failed, and HEAD is right.
     Fixed,
+    /// HEAD is worse, and the user has accepted that. No cell of the table says so.
+    Accepted,
     /// HEAD fails in another way than BASE, and no worse.
     Note,
     /// It cannot be told whether HEAD is worse.

@@ -14,6 +14,7 @@ use crate::first_wrong;
 use crate::graph::Graph;
 use crate::repeats::{Frequency, TRIES_TO_CLEAR};
 use crate::signature::Signature;
+use crate::test_program::failing_test;
 
 /// The most lines of output, and the most violations, that are kept.
 const MAX_LINES: usize = 40;
@@ -46,6 +47,9 @@ pub struct Explanation {
     pub graph: Option<Graph>,
     /// A nearly identical program that passes.
     pub passing: Option<String>,
+    /// The program as a test that prints what matters and returns 0, if such a one fails too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub test: Option<String>,
     /// The words of a command that shows it; see [`Self::command_line`].
     pub command: Vec<String>,
     /// The file that the command must be given in place of a saved copy, because of its imports.
@@ -123,6 +127,7 @@ impl Explanation {
         if effort.budget.is_some() && effort.check().is_ok() {
             explanation.routes.extend(judge.planner_rules(case)?);
             explanation.passing = passing_neighbour(judge, case, &failure, effort)?;
+            explanation.test = failing_test(judge, case, &failure)?.map(|test| test.source().into_owned());
         }
         Ok(Some(explanation))
     }

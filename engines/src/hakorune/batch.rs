@@ -18,6 +18,8 @@ use crate::{Breakage, Ending, Halt, Mir, Obstacle, Outcome, Reply, Run, Stage, U
 
 /// Larger files cost more for each program, since some of Hakorune's passes are quadratic.
 const SIZE: usize = 8;
+/// The same for their expressions, which count once for each method since calls have the whole file analysed again.
+const MAX_WEIGHT: usize = 900;
 
 /// Hands over the reply for each unit as soon as it is settled.
 pub(super) fn produce(
@@ -48,13 +50,24 @@ pub(super) fn produce(
     });
     let mut waiting = VecDeque::from(members);
     while !waiting.is_empty() {
-        let batch: Vec<_> = waiting.drain(..SIZE.min(waiting.len())).collect();
+        let batch: Vec<_> = waiting.drain(..batch_length(&waiting)).collect();
         for member in batcher.together(&batch)?.into_iter().rev() {
             waiting.push_front(member);
         }
         batcher.replies.drain(..).for_each(&mut *receive);
     }
     Ok(())
+}
+
+/// How many of the first members go into one file.
+fn batch_length(waiting: &VecDeque<Member>) -> usize {
+    let mut weight = 0;
+    let fits = |member: &&Member| {
+        let program = member.unit.program;
+        weight += program.exprs.len() * program.methods.len().saturating_sub(1).clamp(1, 4);
+        weight <= MAX_WEIGHT
+    };
+    waiting.iter().take(SIZE).take_while(fits).count().max(1)
 }
 
 struct Batcher<'a> {

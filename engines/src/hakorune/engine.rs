@@ -12,8 +12,8 @@ use super::mode::Mode;
 use super::{batch, home, routes};
 use crate::sandbox::{Executable, MemoryLimit, Status};
 use crate::{
-    Capabilities, Configuration, Demonstration, Engine, Halt, Outcome, Reply, Route, Session, Settings, Stage, Subset,
-    Unit, probe,
+    Capabilities, Configuration, Counters, Demonstration, Engine, Halt, Outcome, Reply, Route, Session, Settings,
+    Stage, Subset, Unit, probe,
 };
 
 /// The exit code for a flag that the binary does not know.
@@ -137,6 +137,10 @@ impl Session for Invoker<'_> {
 
     fn routes(&mut self, unit: &Unit) -> Result<Vec<Route>, Halt> {
         routes::of_loops(self, unit)
+    }
+
+    fn counters(&mut self, unit: &Unit) -> Result<Option<Counters>, Halt> {
+        self.count(&File::from(unit))
     }
 
     fn planner_rules(&mut self, unit: &Unit) -> Result<Vec<String>, Halt> {

@@ -14,7 +14,7 @@ use super::mode::Mode;
 use super::wording::{gist, line_after};
 use super::{home, trace};
 use crate::sandbox::{Finished, PROGRAM, Sandbox, Status};
-use crate::{Breakage, Budget, Ending, Halt, Mir, Obstacle, Outcome, Run, Stage, Unit};
+use crate::{Breakage, Budget, Counters, Ending, Halt, Mir, Obstacle, Outcome, Run, Stage, Unit};
 
 /// The variable that bounds the steps of the VM.
 pub(crate) const STEP_BUDGET: &str = "HAKO_VM_MAX_STEPS";
@@ -22,6 +22,7 @@ pub(super) const NO_PLUGINS: (&str, &str) = ("NYASH_DISABLE_PLUGINS", "1");
 pub(super) const NO_OPTIMIZE: &str = "--no-optimize";
 pub(super) const LOAD_MIR: &str = "--mir-json-file";
 pub(super) const MIR_FILE: &str = "mir.json";
+const PROFILE: &str = "run.profraw";
 
 /// The text of one file, with the programs that it holds.
 pub(super) struct File<'a> {
@@ -91,6 +92,13 @@ impl<'a> Invoker<'a> {
         let mut command = self.command(file, mode);
         command.envs(env.iter().copied()).args(flags).arg(file.home.map_or(Path::new(PROGRAM), |home| home.file));
         self.answer(command, file)
+    }
+
+    /// Runs a file, and reads the profile that an instrumented binary leaves.
+    pub fn count(&self, file: &File) -> Result<Option<Counters>, Halt> {
+        let flags: &[_] = if self.binary.mode == Mode::NoOptimize { &[NO_OPTIMIZE] } else { &[] };
+        self.run(file, self.binary.mode, flags, &[("LLVM_PROFILE_FILE", PROFILE)])?;
+        Ok(fs::read(self.sandbox.path(PROFILE)).ok().and_then(|profile| Counters::read(&profile)))
     }
 
     fn run_from_json(&self, file: &File) -> Result<Answer, Halt> {

@@ -11,6 +11,7 @@ mod invoke;
 mod messages;
 mod mode;
 mod routes;
+mod smoke;
 mod trace;
 mod wording;
 
@@ -19,3 +20,4 @@ pub use home::DEFAULT_SEARCH_PATHS;
 pub(crate) use invoke::STEP_BUDGET;
 pub(crate) use messages::{Chatter, read_run};
 pub use mode::Mode;
+pub use smoke::smoke_script;

@@ -1,6 +1,6 @@
 //! The edits that make variants.
 
-use hakofuzz_core::{BinOp, Type};
+use hakofuzz_core::{BinOp, Type, Value};
 use hakofuzz_lang::shape::{self, Site};
 use hakofuzz_lang::{Expr, IfForm, Stmt};
 
@@ -18,6 +18,9 @@ enum Edit {
     Duplicate,
     Show,
     OtherComparison,
+    OtherLiteral,
+    Disguise,
+    Fork,
     /// Any mutation of the generator's.
     Mutate,
 }
@@ -35,6 +38,9 @@ impl Builder<'_, '_> {
             (3, Duplicate),
             (3, Show),
             (3, OtherComparison),
+            (5, OtherLiteral),
+            (5, Disguise),
+            (3, Fork),
             (12, Mutate),
         ];
         match self.dice.weighted(edits) {
@@ -54,6 +60,9 @@ impl Builder<'_, '_> {
                 self.put_near(site, &[print])
             }
             OtherComparison => self.other_comparison(site),
+            OtherLiteral => self.other_literal(site),
+            Disguise => self.disguise(seed, site),
+            Fork => self.fork(site),
             Mutate if self.wider.on && self.dice.chance(25) => self.wider_mutation(seed, site),
             Mutate => self.core_mutation(site),
         }
@@ -135,7 +144,10 @@ impl Builder<'_, '_> {
             if b.dice.chance(55) {
                 return b.twice(&inside);
             }
-            let (condition, arm) = (b.plain_comparison(), b.program.add_block(inside));
+            // A compiler folds this one away, and then merges the blocks around it.
+            let condition =
+                if b.dice.chance(25) { b.add(Expr::Literal(Value::Bool(true))) } else { b.plain_comparison() };
+            let arm = b.program.add_block(inside);
             let other = b.dice.chance(40).then(|| b.block(Self::change_or_print));
             let stmt = match other {
                 Some(other) if b.dice.chance(50) => Stmt::If(condition, other, Some(arm), IfForm::Plain),
@@ -144,6 +156,16 @@ impl Builder<'_, '_> {
             b.push(stmt);
         });
         shape::splice(self.program, site.block, site.index, 1, &stmts);
+        Some(())
+    }
+
+    /// Puts a statement in both arms of an `if`. An exit may give way to another in one of them.
+    fn fork(&mut self, site: Site) -> Option<()> {
+        let stmt = Some(self.program[site.stmt]).filter(|stmt| !matches!(stmt, Stmt::Local(..)))?;
+        let condition = self.plain_comparison();
+        let same = self.block(|b| b.push(stmt));
+        let other = self.block(|b| if stmt.is_exit() && b.dice.chance(50) { b.leave_method() } else { b.push(stmt) });
+        self.program[site.stmt] = Stmt::If(condition, same, Some(other), IfForm::Plain);
         Some(())
     }
 

@@ -5,6 +5,7 @@
 
 mod edits;
 mod twin;
+mod values;
 
 use arbitrary::Unstructured;
 use hakofuzz_core::Value;
@@ -13,7 +14,7 @@ use hakofuzz_lang::{Case, Expr, MethodKind, Program, Stmt, shape};
 use crate::builder::{Builder, Tables};
 use crate::dice::{self, Dice};
 use crate::methods::package;
-use crate::seeds::reprinted;
+use crate::seeds::reprinted_with;
 use crate::swarm::{Swarm, Wider};
 use crate::wider::is_unambiguous;
 use crate::{Profile, Seed};
@@ -38,7 +39,7 @@ pub fn variant(seed: &Seed, index: u64) -> Option<Case> {
         end_with_a_result(&mut program);
         package(&mut program);
     }
-    reprinted(&program)
+    reprinted_with(&program, seed.tolerated)
 }
 
 fn edited(seed: &Seed, bytes: &mut Unstructured) -> Option<Seed> {
@@ -52,8 +53,9 @@ fn edited(seed: &Seed, bytes: &mut Unstructured) -> Option<Seed> {
     builder.learn_boxes_of(seed);
     builder.stand_at(seed, &sites, site);
     builder.add_to(seed, &sites, site)?;
-    let case = reprinted(&program)?;
-    (is_unambiguous(&case.program) || !is_unambiguous(&seed.program)).then(|| Seed::new(case.program))?
+    let case = reprinted_with(&program, seed.tolerated)?;
+    (is_unambiguous(&case.program) || !is_unambiguous(&seed.program))
+        .then(|| Seed::tolerating(case.program, seed.tolerated))?
 }
 
 /// Only a program that gives an integer can share a process.
@@ -84,7 +86,8 @@ mod tests {
         for feature in [Strings, Bools, Floats, Else, Continue, ReturnInLoop, NestedLoop, LoopInIf, ConsecutiveLoops] {
             assert!(having(feature) >= 2, "{feature:?}");
         }
-        assert!(having(Break) > 240 && variants.iter().filter(|case| case.program.vars.len() > 2).count() > 60);
+        assert!(having(Break) > 240, "{}", having(Break));
+        assert!(variants.iter().filter(|case| case.program.vars.len() > 1).count() > 100);
     }
 
     proptest! {

@@ -12,11 +12,12 @@ const NEEDLES: Pool = &[r#""""#, r#""a""#, r#""ab""#, r#""b""#, r#""z""#, r#""!"
 const REPLACEMENTS: Pool = &[r#""""#, r#""aab""#];
 /// Before the start, inside, and around the end of each string and array.
 const INDICES: Pool = &["(-1)", "0", "1", "3", "4", "5", "6"];
-const ARRAYS: Pool = &["[]", "[5]", "[10, (-1), 2, (-1)]", r#"["b", "", "B", "1"]"#, "[true, null, 1, 0]"];
+const ARRAYS: Pool = &["[]", "[5]", "[10, (-1), 2, (-1)]", r#"["b", "", "C", "10", "1", "9"]"#, "[true, null, 1, 0]"];
 const FEW_ARRAYS: Pool = &["[]", "[10, (-1), 2, (-1)]"];
 const ITEMS: Pool = &["(-1)", "1", "5", r#""1""#, r#""b""#, "true", "null"];
 const NEW_ITEMS: Pool = &["9", "null"];
-const MAPS: Pool = &["new MapBox()", r#"%{"b" => 1, "B" => "x", "10" => 0, "9" => false, "" => 4}"#];
+const MAPS: Pool =
+    &["new MapBox()", r#"%{"b" => 1, "B" => "x", "a" => 2, "C" => 3, "10" => 0, "9" => false, "" => 4}"#];
 const KEYS: Pool = &[r#""b""#, r#""B""#, r#""z""#, r#""""#, "10", r#""9""#];
 const SCALARS: Pool = &["0", "(-12)", "2.5", "2.0", "true", r#""a""#];
 
@@ -65,10 +66,13 @@ fn calls(builtin: Builtin) -> Vec<(Receiver, Vec<Pool>)> {
 
 /// Calls a builtin and shows its result. A collection is shown afterwards, whether or not it should have changed.
 fn body(builtin: Builtin, receiver: Receiver, arity: usize) -> String {
+    let args = ["$b", "$c"][..arity].join(", ");
     let call = match builtin {
         Builtin::Index => "print(it[$b])".to_owned(),
         Builtin::SetIndex => "it[$b] = $c".to_owned(),
-        _ => format!("print(it.{}({}))", builtin.name(), ["$b", "$c"][..arity].join(", ")),
+        // Text and a number can print alike, but not with 1 added.
+        Builtin::ToString | Builtin::Concat | Builtin::Join => format!("print(it.{}({args}) + 1)", builtin.name()),
+        _ => format!("print(it.{}({args}))", builtin.name()),
     };
     match receiver {
         Receiver::String | Receiver::Scalar => call.replace("it.", "$a."),

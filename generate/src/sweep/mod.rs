@@ -1,10 +1,13 @@
-//! Sweeps: each operator and builtin on the types and boundary values of its operands.
+//! Sweeps: each operator and builtin on the types and boundary values of its operands, and each statement in each place.
 //!
 //! A compiler has code of its own for constants, which it folds, for values that it cannot see, for values out of a
 //! collection, and for expressions in loops. So each table of operands is written in several forms.
 
 mod builtins;
+mod effects;
 mod operators;
+mod sizes;
+mod statements;
 mod table;
 
 use hakofuzz_lang::Case;
@@ -12,15 +15,18 @@ use hakofuzz_lang::Case;
 use crate::seeds::LIMITS;
 use table::{Ends, Form, Table};
 
-/// Some of a compiler's passes take time in the square of a method's length.
-const PROBES_PER_PROGRAM: usize = 24;
+/// Some of a compiler's passes take time in the square of a method's length, and above all of its branches.
+const PROBES_PER_PROGRAM: usize = 48;
+const BRANCHES_PER_PROGRAM: usize = 16;
 
 /// A program of independent probes, each of which tries one tuple of operands and prints what comes of it.
 #[derive(Debug, Clone)]
 pub struct Sweep {
     /// What it tries, and in which form.
     pub name: String,
-    /// The method that the probes call, if any.
+    /// The boxes that the probes make.
+    boxes: &'static str,
+    /// The methods that they call.
     helper: String,
     probes: Vec<String>,
     /// Whether its text matters, and so must not be printed again.
@@ -30,7 +36,10 @@ pub struct Sweep {
 impl Sweep {
     /// All sweeps. One that ends in a run-time error has a single probe.
     pub fn all() -> Vec<Self> {
-        let tables = operators::tables().into_iter().chain(builtins::tables());
+        let tables =
+            [operators::tables(), builtins::tables(), effects::tables(), statements::tables(), sizes::tables()]
+                .into_iter()
+                .flatten();
         tables
             .flat_map(|table| table.forms.iter().flat_map(|&form| Self::of(&table, form)).collect::<Vec<_>>())
             .collect()
@@ -39,7 +48,8 @@ impl Sweep {
     fn of(table: &Table, form: Form) -> Vec<Self> {
         let empty = Self {
             name: format!("{}/{form}", table.name),
-            helper: table.helper(form),
+            boxes: table.boxes,
+            helper: table.helper(form) + table.methods,
             probes: Vec::new(),
             keeps_its_spelling: form == Form::Spelled,
         };
@@ -49,7 +59,14 @@ impl Sweep {
         };
         let probes = table.tuples.iter().map(|tuple| table.probe(form, tuple));
         let probes: Vec<_> = probes.filter(ends_as_it_should).collect();
-        let size = if table.ends == Ends::Normally { PROBES_PER_PROGRAM } else { 1 };
+        let branches = |probe: &String| {
+            ["if ", "loop", "?", "&&", "||", "_ =>"].iter().map(|sign| probe.matches(sign).count()).sum()
+        };
+        let size = match (table.ends, probes.iter().map(branches).max().unwrap_or(0)) {
+            (Ends::InAnError, _) => 1,
+            (Ends::Normally, 0) => PROBES_PER_PROGRAM,
+            (Ends::Normally, branches) => BRANCHES_PER_PROGRAM.div_ceil(branches),
+        };
         let part = |(number, probes): (usize, &[String])| Self {
             name: format!("{}/{number}", empty.name),
             ..empty.with(probes.to_vec())
@@ -72,9 +89,9 @@ impl Sweep {
     }
 
     fn text(&self) -> String {
-        let (helper, probes) = (&self.helper, self.probes.join("\n    "));
+        let (boxes, helper, probes) = (self.boxes, &self.helper, self.probes.join("\n    "));
         format!(
-            "static box Work {{\n{helper}  run() {{\n    {probes}\n    return 0\n  }}\n}}\n\
+            "{boxes}static box Work {{\n{helper}  run() {{\n    {probes}\n    return 0\n  }}\n}}\n\
              static box Main {{\n  main() {{\n    return Work.run()\n  }}\n}}\n"
         )
     }

@@ -7,7 +7,7 @@ const MIN: &str = "(-9223372036854775807 - 1)";
 
 /// Around zero, the width of a shift, and the ends of 32-bit integers, exact floats and 64-bit integers.
 const INTEGERS: [&str; 13] =
-    ["0", "1", "(-1)", "2", "7", "(-7)", "63", "64", "2147483648", "9007199254740992", "9007199254740993", MAX, MIN];
+    ["0", "1", "(-1)", "2", "7", "(-7)", "63", "64", "2147483649", "9007199254740992", "9007199254740993", MAX, MIN];
 const FEW_INTEGERS: [&str; 7] = ["0", "1", "(-1)", "2", "7", "(-7)", "4294967329"];
 const STRINGS: [&str; 8] = [r#""""#, r#""a""#, r#""ab""#, r#""b""#, r#""B""#, r#""9""#, r#""10""#, r#""é""#];
 const FLOATS: [&str; 6] = ["0.0", "1.0", "(-1.5)", "0.1", "2.5", "0.10000000000000002"];
@@ -36,8 +36,8 @@ pub(super) fn tables() -> Vec<Table> {
 }
 
 /// The pairs within each type, and across types. Those that an operator does not take are left out later.
-fn pairs(integers: &[&'static str], others: usize) -> Vec<Tuple> {
-    let pools = [integers, &STRINGS[..others], &FLOATS[..others.min(FLOATS.len())], &MIXED];
+fn few_pairs() -> Vec<Tuple> {
+    let pools = [&FEW_INTEGERS[..], &STRINGS[..4], &FLOATS[..4], &MIXED];
     let mut pairs = Vec::new();
     for pair in pools.into_iter().flat_map(|pool| product(&[pool, pool])) {
         if !pairs.contains(&pair) {
@@ -47,12 +47,12 @@ fn pairs(integers: &[&'static str], others: usize) -> Vec<Tuple> {
     pairs
 }
 
-fn many_pairs() -> Vec<Tuple> {
-    pairs(&INTEGERS, STRINGS.len())
+fn many_values() -> Vec<&'static str> {
+    [&INTEGERS[..], &STRINGS, &FLOATS, &["true", "false", "null", r#""0""#, r#""1""#, r#""false""#]].concat()
 }
 
-fn few_pairs() -> Vec<Tuple> {
-    pairs(&FEW_INTEGERS, 4)
+fn many_pairs() -> Vec<Tuple> {
+    product(&[&many_values(), &many_values()])
 }
 
 /// A template once for each operator, which stands in place of `OP`.
@@ -73,6 +73,9 @@ fn values() -> Vec<Table> {
             Table::new(format!("{name}-with-itself"), with_itself, product(&[&MIXED])).in_forms(&[Form::Parameters]),
         );
     }
+    // Text and a number can print alike, but not with 1 added.
+    let typed = Table::new("type-of-sum", "print($a + $b + 1)", product(&[&MIXED, &MIXED]));
+    tables.push(typed.in_forms(&[&INLINE[..], &OPAQUE].concat()));
     let compound = for_each(&["+=", "-=", "*=", "/="], "x OP $b\n print(x)");
     let compound =
         Table::new("compound", format!("local x = $a\n {compound}"), product(&[&["7", "(-9)"], &["2", "(-3)"]]));
@@ -105,8 +108,7 @@ fn branches() -> Vec<Table> {
 }
 
 fn single_operands() -> Vec<Table> {
-    let values =
-        product(&[&[&INTEGERS[..], &STRINGS, &FLOATS, &["true", "false", "null", r#""0""#, r#""false""#]].concat()]);
+    let values = product(&[&many_values()]);
     let bodies = [
         ("print", "print($a)"),
         ("negation", "print(-$a)\n print(-(-$a))"),
@@ -150,5 +152,6 @@ fn errors() -> Vec<Table> {
     tables.push(Table::new("condition-error", "if $a { print(1) } else { print(0) }", product(&[&["null", "[1]"]])));
     tables
         .push(Table::new("negation-error", "print(-$a)", product(&[&ONE_OF_EACH_TYPE])).in_forms(&[Form::Parameters]));
-    tables.into_iter().map(|table| Table { ends: Ends::InAnError, ..table }).collect()
+    tables.iter_mut().for_each(|table| table.ends = Ends::InAnError);
+    tables
 }

@@ -34,7 +34,11 @@ pub(super) type Tuple = Vec<&'static str>;
 
 pub(super) struct Table {
     pub name: String,
-    pub body: String,
+    body: String,
+    /// The boxes that the operands make.
+    pub boxes: &'static str,
+    /// The methods that they call.
+    pub methods: &'static str,
     pub tuples: Vec<Tuple>,
     pub forms: Vec<Form>,
     pub ends: Ends,
@@ -51,7 +55,7 @@ impl Table {
     /// A table for constants and parameters.
     pub fn new(name: impl Into<String>, body: impl Into<String>, tuples: Vec<Tuple>) -> Self {
         let forms = vec![Form::Constants, Form::Parameters];
-        Self { name: name.into(), body: body.into(), tuples, forms, ends: Ends::Normally }
+        Self { name: name.into(), body: body.into(), boxes: "", methods: "", tuples, forms, ends: Ends::Normally }
     }
 
     pub fn in_forms(self, forms: &[Form]) -> Self {

@@ -2,7 +2,6 @@
 //! finding. What is learnt is cached, so that a later audit only does what has changed.
 
 mod baseline;
-mod cache;
 mod file;
 mod known;
 mod summary;
@@ -10,6 +9,5 @@ mod sweep;
 mod tie;
 
 pub use baseline::Baseline;
-pub use cache::Cache;
 pub use known::KnownMethods;
 pub use sweep::{Audit, Swept};

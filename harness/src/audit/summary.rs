@@ -4,12 +4,16 @@ use anyhow::Result;
 use hakofuzz_audit::{Proof, Skip, Standing};
 use hakofuzz_engines::Halt;
 use hakofuzz_oracles::gate::Ruling;
+use std::collections::BTreeMap;
 
 use super::baseline::Baseline;
 use super::file::{MethodAudit, Tie};
 use super::sweep::{Audit, Swept, SweptFile};
 use crate::campaign::Programs;
 use crate::results::{AuditResults, MethodPlace, Miscompiled, Record, Remark, Results};
+
+/// The entry of the cache for the accounts of findings.
+const EXPLANATIONS: &str = "explanations.json";
 
 impl Audit<'_> {
     /// The name of each engine's mode.
@@ -32,9 +36,11 @@ impl Audit<'_> {
         let shelf = self.shelf();
         let mut campaign = self.campaign(self.engines[0], Programs::Listed(&[]));
         (campaign.engines, campaign.jobs) = (self.engines.clone(), self.jobs);
-        record.explanations = shelf.explanations();
+        let mut explanations: BTreeMap<_, _> = shelf.read(EXPLANATIONS);
+        record.explanations.clone_from(&explanations);
         let explained = campaign.explain(&mut record);
-        shelf.keep_explanations(&record.explanations);
+        explanations.extend(record.explanations.clone());
+        shelf.write(EXPLANATIONS, &explanations);
         record.errors = swept.error.or(explained.err()).iter().map(|error| format!("{error:#}")).collect();
         record.finished = record.errors.is_empty();
         Ok(record)

@@ -12,8 +12,8 @@ use hakofuzz_triage::Memo;
 use indicatif::ProgressBar;
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::cache::{Cache, Shelf};
 use super::file::{FileAudit, MethodAudit, Place};
+use crate::cache::{Cache, Shelf, Use};
 use crate::campaign::{Campaign, Programs};
 use crate::input::{self, MAX_SOURCE};
 use crate::results::{Record, Skip};
@@ -127,7 +127,8 @@ impl Audit<'_> {
     }
 
     pub(super) fn shelf(&self) -> Shelf {
-        self.cache.shelf(&format!("{} {:?} {:?}", Record::describe(&self.engines), self.budget, self.timeout))
+        self.cache
+            .shelf(Use::Audit, &format!("{} {:?} {:?}", Record::describe(&self.engines), self.budget, self.timeout))
     }
 
     pub(super) fn campaign<'c>(&'c self, engine: &'c dyn Engine, programs: Programs<'c>) -> Campaign<'c> {
@@ -154,7 +155,8 @@ impl<'a> Sweep<'a> {
         let rooted_name = self.audit.resolver.path_from_root(&absolute).to_string_lossy().into_owned();
         let unusable = |skip| Ok(Err(Unusable { rooted_name: rooted_name.clone(), skip }));
         let key = self.audit.resolver.fingerprint(&absolute);
-        let mut audit = self.shelf.file(&absolute);
+        let entry = format!("{:032x}.json", xxhash_rust::xxh3::xxh3_128(absolute.as_os_str().as_encoded_bytes()));
+        let mut audit: FileAudit = self.shelf.read(&entry);
         let mut cached = audit.methods.len();
         if audit.key != key || !audit.methods.iter().all(|method| method.is_settled(&self.examples)) {
             let source = match Source::read(path, &self.audit.resolver) {
@@ -165,7 +167,7 @@ impl<'a> Sweep<'a> {
                 return unusable(Skip::rejected(&name, &source.text, error));
             }
             (audit, cached) = self.update(source, audit, key, auditor)?;
-            self.shelf.keep_file(&absolute, &audit);
+            self.shelf.write(&entry, &audit);
         }
         Ok(Ok(SweptFile { name, rooted_name, methods: audit.methods, cached }))
     }

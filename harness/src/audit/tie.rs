@@ -42,7 +42,7 @@ impl Audit<'_> {
     }
 
     fn finding_of(&self, source: &str, engine: &dyn Engine, memo: &Arc<Memo>) -> Result<Option<Tie>> {
-        let programs = [Named { name: String::new(), source: source.to_owned(), path: None }];
+        let programs = [Named::text("", source)];
         let mut campaign = self.campaign(engine, Programs::Listed(&programs));
         (campaign.memo, campaign.follows_other_bugs) = (Arc::clone(memo), false);
         let findings = campaign.run()?.findings;

@@ -23,8 +23,8 @@ pub(super) enum Assessment {
     Failed {
         engine: usize,
         failure: Box<Failure>,
-        /// The program with what BASE makes of it, if only BASE can say how it should run.
-        held_to_base: Option<Box<Case>>,
+        /// What fails, if not the program as it was given: that with what BASE makes of it, or a file that it shared.
+        instead: Option<Box<Case>>,
     },
 }
 
@@ -46,15 +46,23 @@ impl Assessment {
             });
         }
         match (head.verdict, ruling) {
-            (Verdict::Failed(failure), Ruling::Red) => Self::Failed { engine, failure, held_to_base: None },
+            (Verdict::Failed(failure), Ruling::Red) => Self::Failed { engine, failure, instead: None },
             (Verdict::Refused(reason), Ruling::Red) => {
-                Self::Failed { engine, failure: Box::new(Failure::newly_refused(reason)), held_to_base: None }
+                Self::Failed { engine, failure: Box::new(Failure::newly_refused(reason)), instead: None }
             }
             (Verdict::Refused(reason), _) => Self::Refused(reason),
             (Verdict::Inconclusive(doubt), _) => Self::Excused(doubt.to_string()),
             (Verdict::Agreed { shape }, _) => Self::Compared { shape },
             (Verdict::Failed(_), _) => Self::Compared { shape: None },
         }
+    }
+
+    /// The same, for a failure of `case` in place of the program that was given.
+    pub fn of_program(mut self, case: Case) -> Self {
+        if let Self::Failed { instead, .. } = &mut self {
+            *instead = Some(Box::new(case));
+        }
+        self
     }
 
     fn rank(&self) -> u8 {

@@ -3,6 +3,7 @@
 use hakofuzz_engines::Engine;
 use hakofuzz_judge::Judgement;
 use hakofuzz_oracles::gate::{MirCheck, Side, Standing, Tries};
+use rustc_hash::FxHashSet;
 
 /// The BASE of the gate's table.
 #[derive(Clone, Copy, Default)]
@@ -12,10 +13,30 @@ pub enum Baseline<'a> {
     Nothing,
     /// The same, and whatever is not right is tried again, since it will go on record.
     Recording,
-    /// Other engines, one for each engine under test.
-    Engines(&'a [&'a dyn Engine]),
+    /// Other engines.
+    Engines(&'a Bases<'a>),
     /// What an engine did at some earlier time.
     Recorded(&'a dyn Recorded),
+}
+
+/// One program of a list, on one engine.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Place {
+    /// The position of the program.
+    pub program: usize,
+    /// The position of the engine.
+    pub engine: usize,
+}
+
+/// The engines that are BASE, and what is known besides.
+#[derive(Default)]
+pub struct Bases<'a> {
+    /// One for each engine under test.
+    pub engines: Vec<&'a dyn Engine>,
+    /// Where they are known to be right.
+    pub right: FxHashSet<Place>,
+    /// A regression is let pass if this has the program with HEAD's standing.
+    pub accepted: Option<&'a dyn Recorded>,
 }
 
 /// A record of what BASE did.

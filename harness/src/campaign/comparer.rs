@@ -1,24 +1,26 @@
 //! Puts programs to one engine, and holds each answer against the campaign's baseline.
+//!
+//! A gate rules on what a program does in a file of its own. Sharing a process is only the quick way to see that it is
+//! right: whatever else a shared process shows is looked at again.
 
+use hakofuzz_core::Limits;
 use hakofuzz_engines::Halt;
-use hakofuzz_judge::{Comparison, Depth, HeldToBase, Judgement, Observations, Subject, Verdict};
+use hakofuzz_judge::{Comparison, Depth, HeldToBase, Judgement, Observations, Screened, Subject, Verdict};
 use hakofuzz_lang::{Basis, Case};
-use hakofuzz_oracles::gate::{self, Side, Standing};
+use hakofuzz_oracles::gate::{self, Ruling, Side, Standing};
 
 use super::assess::Assessment;
-use super::baseline::{Baseline, standard};
+use super::baseline::{Baseline, Place, standard};
 use super::programs::Programs;
 use super::setup::Campaign;
 use super::slots::Slot;
 use crate::results::{Cell, JudgedBy, Results};
 
-/// One generated program in this many goes before every oracle.
-const FULL_DEPTH_EVERY: u64 = 64;
-
 /// A program that HEAD gets right. BASE can then tell only whether it was fixed, which is asked in batches.
 struct Deferred {
-    program: usize,
+    place: Place,
     case: Case,
+    depth: Depth,
     head: Side,
 }
 
@@ -30,9 +32,8 @@ pub(super) struct Comparer<'a> {
     deferred: Vec<Deferred>,
 }
 
-pub(super) fn depth(programs: Programs, slot: &Slot) -> Depth {
-    let is_sampled_out = matches!(programs, Programs::Generated { .. }) && !slot.index.is_multiple_of(FULL_DEPTH_EVERY);
-    if is_sampled_out { Depth::Quick } else { Depth::Full }
+fn is_plainly_right(judgement: &Judgement) -> bool {
+    matches!(judgement.verdict, Verdict::Agreed { .. }) && judgement.doubt().is_none()
 }
 
 impl<'a> Comparer<'a> {
@@ -40,30 +41,71 @@ impl<'a> Comparer<'a> {
         Self { campaign, engine, subject, deferred: Vec::new() }
     }
 
-    /// The assessment of each program on this engine. If the work is halted, `halt` says why.
-    pub fn assess(&mut self, slots: &[Slot], results: &mut Results, halt: &mut Option<Halt>) -> Vec<Assessment> {
+    /// HEAD's first judgement of each program that has a basis.
+    pub fn screen(&mut self, slots: &[Slot], results: &mut Results) -> Screened {
         let has_a_basis = |slot: &&Slot| slot.case.basis != Basis::Nothing;
-        let cases = slots.iter().filter(has_a_basis).map(|slot| (&slot.case, depth(self.campaign.programs, slot)));
-        let screened = self.subject.head.screen(&cases.collect::<Vec<_>>(), &mut results.observed);
-        *halt = halt.take().or(screened.halt);
-        let mut judgements = screened.judgements.into_iter();
-        let assess = |slot: &Slot| {
-            let assessed = if !has_a_basis(&slot) {
-                self.compare_by_base(slot, results)
-            } else if let Some(head) = judgements.next().flatten() {
-                if slot.case.basis == Basis::ExpectedFile {
-                    note_unevaluated(slot, JudgedBy::ExpectedFile, &head, results);
-                }
-                self.compare(slot.index as usize, &slot.case, head, results)
-            } else {
-                Ok(Assessment::Unfinished)
-            };
-            assessed.unwrap_or_else(|cause| {
-                halt.get_or_insert(cause);
-                Assessment::Unfinished
-            })
+        let cases: Vec<_> = slots.iter().filter(has_a_basis).map(|slot| (&slot.case, slot.depth)).collect();
+        let mut screened = self.subject.head.screen(&cases, &mut results.observed);
+        for (position, _) in slots.iter().enumerate().filter(|(_, slot)| !has_a_basis(slot)) {
+            screened.judgements.insert(position, None);
+        }
+        screened
+    }
+
+    /// The assessment of a program on this engine, given what [`Self::screen`] made of it.
+    pub fn assess(
+        &mut self,
+        slot: &Slot,
+        screened: Option<Judgement>,
+        results: &mut Results,
+    ) -> Result<Assessment, Halt> {
+        if slot.case.basis == Basis::Nothing {
+            return self.compare_by_base(slot, results);
+        }
+        let Some(head) = screened else { return Ok(Assessment::Unfinished) };
+        if slot.case.basis == Basis::ExpectedFile {
+            note_unevaluated(slot, JudgedBy::ExpectedFile, &head, results);
+        }
+        if !self.needs_a_second_look(slot, &head) {
+            return self.compare(slot, &slot.case, head, results);
+        }
+        let alone = self.subject.head.judge(&slot.case, slot.depth)?;
+        match head.verdict.failure().and_then(|failure| failure.batch) {
+            Some(batch) if is_plainly_right(&alone) && self.subject.base.is_some() => {
+                self.compare_batch(slot, &batch, alone, results)
+            }
+            _ => self.compare(slot, &slot.case, alone, results),
+        }
+    }
+
+    fn needs_a_second_look(&self, slot: &Slot, head: &Judgement) -> bool {
+        let is_right_on_record = || match self.campaign.baseline {
+            Baseline::Recorded(record) => {
+                record.side(slot.index as usize, self.subject.head.engine(), head).standing == Ok(Standing::Right)
+            }
+            _ => true,
         };
-        slots.iter().map(assess).collect()
+        let may_have_shared = matches!(self.campaign.programs, Programs::Listed(_)) && slot.case.written.is_none();
+        may_have_shared && !(is_plainly_right(head) && is_right_on_record())
+    }
+
+    /// Assesses a program that is right `alone`, and failed in a file with others. That file may be a regression.
+    fn compare_batch(
+        &mut self,
+        slot: &Slot,
+        batch: &str,
+        alone: Judgement,
+        results: &mut Results,
+    ) -> Result<Assessment, Halt> {
+        if let Ok(whole) = Case::parse(batch.to_owned(), Limits::DEFAULT) {
+            let head = self.subject.head.judge(&whole, slot.depth)?;
+            if let Verdict::Failed(failure) = &head.verdict
+                && self.subject.is_regression(&whole, failure)?
+            {
+                return Ok(self.compare(slot, &whole, head, results)?.of_program(whole));
+            }
+        }
+        self.compare(slot, &slot.case, alone, results)
     }
 
     /// Assesses a program of which only BASE can say how it should run.
@@ -75,23 +117,20 @@ impl<'a> Comparer<'a> {
             _ => JudgedBy::FailingBase,
         };
         note_unevaluated(slot, judged_by, &head, results);
-        let mut assessment = self.compare(slot.index as usize, &case, head, results)?;
-        if let Assessment::Failed { held_to_base, .. } = &mut assessment {
-            *held_to_base = Some(Box::new(case));
-        }
-        Ok(assessment)
+        Ok(self.compare(slot, &case, head, results)?.of_program(case))
     }
 
     fn compare(
         &mut self,
-        program: usize,
+        slot: &Slot,
         case: &Case,
         head: Judgement,
         results: &mut Results,
     ) -> Result<Assessment, Halt> {
-        let engine = self.subject.head.engine();
+        let (engine, program) = (self.subject.head.engine(), slot.index as usize);
+        let place = Place { program, engine: self.engine };
         let mut base_doubt = None;
-        let comparison = match (self.campaign.baseline, &mut self.subject.base) {
+        let mut comparison = match (self.campaign.baseline, &mut self.subject.base) {
             (Baseline::Recorded(record), _) => {
                 let base = record.side(program, engine, &head);
                 match record.tries(program, engine) {
@@ -99,12 +138,12 @@ impl<'a> Comparer<'a> {
                     None => self.subject.compare(case, base, head)?,
                 }
             }
-            (_, Some(_)) if matches!(head.verdict, Verdict::Agreed { .. }) && head.doubt().is_none() => {
-                self.deferred.push(Deferred { program, case: shareable(case), head: head.side() });
+            (_, Some(_)) if is_plainly_right(&head) => {
+                self.deferred.push(Deferred { place, case: case.clone(), depth: slot.depth, head: head.side() });
                 return Ok(Assessment::Compared { shape: None });
             }
             (_, Some(judge)) => {
-                let base = judge.judge(case, Depth::Full)?;
+                let base = judge.judge(case, slot.depth)?;
                 base_doubt = base.doubt().cloned();
                 self.subject.compare(case, base.side(), head)?
             }
@@ -114,25 +153,32 @@ impl<'a> Comparer<'a> {
             }
             (_, None) => self.against_nothing(head),
         };
-        let Comparison { ruling, base, head, flaky } = &comparison;
-        if let Some(doubt) = head.missed_check().filter(|_| !matches!(ruling, gate::Ruling::Undecided(_))) {
+        if comparison.ruling == Ruling::Red && self.is_accepted(program, &comparison.head) {
+            comparison.ruling = Ruling::Accepted;
+        }
+        self.record(place, &comparison, results);
+        Ok(Assessment::of(self.engine, comparison, base_doubt.as_ref()))
+    }
+
+    /// Whether the user has accepted that HEAD does so with a program.
+    fn is_accepted(&self, program: usize, head: &Judgement) -> bool {
+        let Baseline::Engines(bases) = self.campaign.baseline else { return false };
+        let engine = self.subject.head.engine();
+        bases.accepted.is_some_and(|file| file.side(program, engine, head).standing == head.side().standing)
+    }
+
+    fn record(&self, Place { program, engine }: Place, comparison: &Comparison, results: &mut Results) {
+        let Comparison { ruling, base, head, flaky } = comparison;
+        if let Some(doubt) = head.missed_check().filter(|_| !matches!(ruling, Ruling::Undecided(_))) {
             *results.observed.unchecked.entry(doubt.to_string()).or_default() += 1;
         }
         if let Programs::Listed(_) = self.campaign.programs {
-            if !matches!(head.verdict, Verdict::Agreed { .. } | Verdict::Failed(_)) && *ruling != gate::Ruling::Red {
-                *results.uncompared.entry(engine.configuration().to_string()).or_default() += 1;
+            if !matches!(head.verdict, Verdict::Agreed { .. } | Verdict::Failed(_)) && *ruling != Ruling::Red {
+                *results.uncompared.entry(self.subject.head.engine().configuration().to_string()).or_default() += 1;
             }
-            let (base, head) = (base.clone(), head.side());
-            results.cells.push(Cell {
-                program,
-                engine: self.engine,
-                base,
-                head,
-                ruling: *ruling,
-                flaky: flaky.clone(),
-            });
+            let (base, head, ruling, flaky) = (base.clone(), head.side(), *ruling, flaky.clone());
+            results.cells.push(Cell { program, engine, base, head, ruling, flaky });
         }
-        Ok(Assessment::of(self.engine, comparison, base_doubt.as_ref()))
     }
 
     fn against_nothing(&self, head: Judgement) -> Comparison {
@@ -142,30 +188,40 @@ impl<'a> Comparer<'a> {
 
     /// Finds out which of the programs that HEAD gets right BASE does not.
     pub fn finish_block(&mut self, results: &mut Results) -> Result<(), Halt> {
-        let Some(judge) = &mut self.subject.base else { return Ok(()) };
-        let deferred = std::mem::take(&mut self.deferred);
-        let cases: Vec<_> = deferred.iter().map(|later| (&later.case, Depth::Full)).collect();
+        let (Baseline::Engines(bases), Some(judge)) = (self.campaign.baseline, &mut self.subject.base) else {
+            return Ok(());
+        };
+        let (known, open): (Vec<_>, Vec<_>) =
+            self.deferred.drain(..).partition(|later| bases.right.contains(&later.place));
+        let mut sides: Vec<_> = known.into_iter().map(|later| (later.head.clone(), later)).collect();
+        // MIR costs four times as much as a run, and would only add which invalid MIR was mended.
+        let depth = |later: &Deferred| if later.case.written.is_some() { later.depth } else { Depth::Run };
+        let cases: Vec<_> = open.iter().map(|later| (&later.case, depth(later))).collect();
         let judgements = judge.screen(&cases, &mut Observations::default()).complete()?;
-        for (Deferred { program, case, head }, mut base) in deferred.into_iter().zip(judgements) {
-            if let Verdict::Failed(_) = base.verdict {
-                base = judge.judge(&case, Depth::Full)?;
+        for (later, mut base) in open.into_iter().zip(judgements) {
+            if let Verdict::Failed(_) = base.verdict
+                && later.case.written.is_none()
+            {
+                let is_right_alone = is_plainly_right(&self.subject.head.judge(&later.case, Depth::Run)?);
+                base = if is_right_alone {
+                    judge.judge(&later.case, Depth::Run)?
+                } else {
+                    Verdict::Agreed { shape: None }.into()
+                };
             }
-            let base = base.side();
+            sides.push((base.side(), later));
+        }
+        for (base, Deferred { place: Place { program, engine }, head, .. }) in sides {
             let ruling = gate::rule(&base, &head, self.subject.waivers);
-            results.cells.push(Cell { program, engine: self.engine, base, head, ruling, flaky: None });
+            results.cells.push(Cell { program, engine, base, head, ruling, flaky: None });
         }
         Ok(())
     }
 }
 
-/// The same program, free to share a file if its text is the printer's own.
-fn shareable(case: &Case) -> Case {
-    if case.is_editable() && case.is_as_printed() { Case { written: None, ..case.clone() } } else { case.clone() }
-}
-
 /// Records how a file was judged without the reference, if HEAD got as far as running it.
 fn note_unevaluated(slot: &Slot, judged_by: JudgedBy, head: &Judgement, results: &mut Results) {
-    if let (Some(name), Verdict::Agreed { .. } | Verdict::Failed(_)) = (&slot.name, &head.verdict) {
-        results.unevaluated.entry(judged_by).or_default().insert(name.clone());
+    if let (Some(name), Verdict::Agreed { .. } | Verdict::Failed(_)) = (slot.file_name(), &head.verdict) {
+        results.unevaluated.entry(judged_by).or_default().insert(name);
     }
 }

@@ -8,7 +8,7 @@ use anyhow::Result;
 use hakofuzz_engines::Halt;
 use hakofuzz_triage::Cut;
 
-use super::setup::Campaign;
+use super::setup::{Campaign, Enough};
 use super::worker::Worker;
 use crate::results::{Progress, Results};
 
@@ -17,7 +17,7 @@ use crate::results::{Progress, Results};
 pub struct Ended {
     /// How far it got.
     pub progress: Progress,
-    /// Whether that is the end of its programs.
+    /// Whether that is the end of its programs, or it has seen enough.
     pub is_complete: bool,
     /// The error that stopped it. A deadline or a request to stop is none.
     pub error: Option<anyhow::Error>,
@@ -26,15 +26,25 @@ pub struct Ended {
 struct Ledger<F> {
     progress: Progress,
     /// Blocks that have finished early wait here for those before them.
-    waiting: BTreeMap<u64, Results>,
+    waiting: BTreeMap<u64, (Results, u64)>,
+    /// The failures of the settled blocks that count towards `enough`.
+    failures: u64,
+    enough: Enough,
     checkpoint: F,
 }
 
 impl<F: FnMut(&Progress) -> Result<()>> Ledger<F> {
-    fn settle(&mut self, turn: u64, results: Results) -> Result<()> {
-        self.waiting.insert(turn, results);
-        while let Some(results) = self.waiting.remove(&self.progress.blocks) {
+    fn has_enough(&self) -> bool {
+        self.enough.is_reached_by(self.failures)
+    }
+
+    fn settle(&mut self, turn: u64, results: Results, failures: u64) -> Result<()> {
+        self.waiting.insert(turn, (results, failures));
+        while !self.has_enough()
+            && let Some((results, failures)) = self.waiting.remove(&self.progress.blocks)
+        {
             self.progress.settle(results);
+            self.failures += failures;
         }
         (self.checkpoint)(&self.progress)
     }
@@ -56,26 +66,31 @@ impl Campaign<'_> {
         self.stop.start_nothing_after(self.effort().deadline);
         self.bar.set_position(progress.settled.programs);
         let (next, has_failed) = (AtomicU64::new(progress.blocks), AtomicBool::new(false));
-        let ledger = Mutex::new(Ledger { progress, waiting: BTreeMap::new(), checkpoint });
+        let has_enough = AtomicBool::new(false);
+        let ledger =
+            Mutex::new(Ledger { progress, waiting: BTreeMap::new(), failures: 0, enough: self.enough, checkpoint });
         let work = || -> Result<()> {
             let mut worker = Worker::new(self)?;
-            while !has_failed.load(Relaxed) {
+            while !has_failed.load(Relaxed) && !has_enough.load(Relaxed) {
                 let turn = next.fetch_add(1, Relaxed);
                 let range = self.programs.block(self.shard.block(turn));
                 if range.is_empty() {
                     break;
                 }
                 let mut results = Results::default();
-                let done = worker.block(range, &mut results);
+                let done = worker.block(range, &mut results, &has_enough);
                 let mut ledger = ledger.lock().expect("no worker has panicked");
-                if let Err(cut) = done {
-                    ledger.progress.add_to_rest(turn, results);
-                    return match cut {
-                        Cut::Deadline | Cut::Halt(Halt::Interrupted) => Ok(()),
-                        Cut::Halt(halt) => Err(halt.into()),
-                    };
+                match done {
+                    Ok(failures) => ledger.settle(turn, results, failures)?,
+                    Err(cut) => {
+                        ledger.progress.add_to_rest(turn, results);
+                        return match cut {
+                            Cut::Deadline | Cut::Halt(Halt::Interrupted) => Ok(()),
+                            Cut::Halt(halt) => Err(halt.into()),
+                        };
+                    }
                 }
-                ledger.settle(turn, results)?;
+                has_enough.store(ledger.has_enough(), Relaxed);
                 self.bar.set_message(format!("{} findings", ledger.progress.settled.findings.len()));
             }
             Ok(())
@@ -87,9 +102,12 @@ impl Campaign<'_> {
         });
 
         let Ledger { mut progress, waiting, .. } = ledger.into_inner().expect("no worker has panicked");
-        waiting.into_iter().for_each(|(turn, results)| progress.add_to_rest(turn, results));
+        let has_enough = has_enough.into_inner();
+        if !has_enough {
+            waiting.into_iter().for_each(|(turn, (results, _))| progress.add_to_rest(turn, results));
+        }
         self.stop.start_nothing_after(None);
-        let is_complete = self.programs.block(self.shard.block(progress.blocks)).is_empty();
+        let is_complete = has_enough || self.programs.block(self.shard.block(progress.blocks)).is_empty();
         Ended { progress, is_complete, error: worked.err() }
     }
 }

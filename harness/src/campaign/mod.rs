@@ -7,15 +7,15 @@ mod assess;
 mod baseline;
 mod comparer;
 mod driver;
-mod follow_up;
+mod explain;
 mod programs;
 mod setup;
 mod slots;
 mod worker;
 
-pub use baseline::{Baseline, Recorded, standard};
+pub use baseline::{Baseline, Bases, Place, Recorded, standard};
 pub use driver::Ended;
 pub use programs::Programs;
-pub use setup::{Campaign, profile_for};
+pub use setup::{Campaign, Enough, profile_for};
 
 pub use crate::input::Named;

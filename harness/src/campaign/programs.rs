@@ -8,7 +8,7 @@ use hakofuzz_generate::Seed;
 use crate::input::Named;
 
 /// The size of a block of texts.
-const LISTED: u64 = 250;
+const LISTED: u64 = 64;
 /// Blocks start small, so that a short run still keeps every job and shard busy, and double in size after every
 /// few, since feedback and the recognition of repeats get better as a block goes on.
 const FIRST: u64 = 16;

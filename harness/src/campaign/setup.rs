@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use hakofuzz_engines::{Engine, Halt, Stop};
 use hakofuzz_generate::Profile;
 use hakofuzz_judge::{Judge, Subject};
+use hakofuzz_lang::Case;
 use hakofuzz_oracles::gate::Waivers;
 use hakofuzz_triage::{DEFAULT_BUDGET, Effort, Memo};
 use indicatif::ProgressBar;
@@ -20,6 +21,35 @@ use crate::sources::{Admission, Resolver};
 /// How long after the deadline the failures that have been seen are still reduced.
 const GRACE: Duration = Duration::from_secs(3);
 
+/// When a campaign has seen enough failures to end early. It ends at the same program for any number of jobs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Enough {
+    /// It judges all programs.
+    Never,
+    /// At the first.
+    One,
+    /// After a few, not counting the user's own files.
+    Several,
+}
+
+impl Enough {
+    /// Each takes a second or so to reduce.
+    const SEVERAL: u64 = 6;
+
+    /// Whether a failing program counts towards it.
+    pub(super) fn counts(self, case: &Case) -> bool {
+        self == Self::One || case.file.is_none()
+    }
+
+    pub(super) fn is_reached_by(self, failures: u64) -> bool {
+        match self {
+            Self::Never => false,
+            Self::One => failures >= 1,
+            Self::Several => failures >= Self::SEVERAL,
+        }
+    }
+}
+
 /// Engines, their programs, and how to work through them.
 pub struct Campaign<'a> {
     /// The compilers under test, one for each configuration. A program counts for the first in which it fails.
@@ -30,6 +60,8 @@ pub struct Campaign<'a> {
     pub baseline: Baseline<'a>,
     /// What is let pass.
     pub waivers: Waivers,
+    /// When to end early.
+    pub enough: Enough,
     /// Finds what files import.
     pub resolver: Resolver,
     /// Whether a program is run that may reach files, the network, processes or plugins.
@@ -70,6 +102,7 @@ impl<'a> Campaign<'a> {
             programs,
             baseline: Baseline::Nothing,
             waivers: Waivers::default(),
+            enough: Enough::Never,
             resolver: Resolver::default(),
             allows_outside: false,
             shard: Shard::WHOLE,
@@ -108,7 +141,7 @@ impl<'a> Campaign<'a> {
     pub(super) fn subjects(&self) -> Result<Vec<Subject<'a>>, Halt> {
         let subjects = self.engines.iter().enumerate().map(|(position, &engine)| {
             let base = match self.baseline {
-                Baseline::Engines(bases) => Some(Judge::new(bases[position])?),
+                Baseline::Engines(bases) => Some(Judge::new(bases.engines[position])?),
                 Baseline::Nothing | Baseline::Recording | Baseline::Recorded(_) => None,
             };
             Ok(Subject { head: Judge::new(engine)?, base, waivers: self.waivers })
@@ -117,7 +150,7 @@ impl<'a> Campaign<'a> {
     }
 
     /// The bounds on the triage of one failure. Generated programs fail by the thousand, so each is repeated less.
-    pub(super) fn effort(&self) -> Effort<'_> {
+    pub(crate) fn effort(&self) -> Effort<'_> {
         let repeats = match (self.programs, self.budget) {
             (Programs::Generated { .. }, None) => 1,
             (Programs::Generated { .. }, Some(_)) => 3,

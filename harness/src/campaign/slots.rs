@@ -4,18 +4,24 @@ use std::ops::Range;
 use std::path::Path;
 
 use hakofuzz_generate::{Feedback, Generator, Origin};
+use hakofuzz_judge::Depth;
 use hakofuzz_lang::{Case, Incomparable};
 
+use super::baseline::Baseline;
 use super::programs::Programs;
 use super::setup::Campaign;
-use crate::input::{BadInput, Named};
+use crate::input::{BadInput, Checks, Named};
 use crate::results::{Results, Skip};
-use crate::sources::Source;
+use crate::sources::{Admission, Source};
+
+/// One generated program in this many goes before every oracle.
+const FULL_DEPTH_EVERY: u64 = 64;
 
 /// One program and its place in the run.
 #[derive(Default)]
 pub(super) struct Slot {
     pub case: Case,
+    pub depth: Depth,
     pub index: u64,
     pub name: Option<String>,
     pub origin: Option<Origin>,
@@ -52,14 +58,14 @@ impl Slots {
                             self.generator.seeded(seed, index, 0, &corpus.iter().collect::<Vec<_>>(), &mut slot.case)
                         }
                     });
+                    slot.depth = if index.is_multiple_of(FULL_DEPTH_EVERY) { Depth::Full } else { Depth::Quick };
                     Ok(())
                 }
                 Programs::Files(files) => {
-                    read_file(&files[index as usize], campaign).and_then(|source| slot.load(source, campaign, results))
+                    let source = read_file(&files[index as usize], campaign);
+                    source.and_then(|source| slot.load(source, campaign.admission(), campaign, results))
                 }
-                Programs::Listed(texts) => {
-                    listed(&texts[index as usize], campaign).and_then(|source| slot.load(source, campaign, results))
-                }
+                Programs::Listed(texts) => slot.load_listed(&texts[index as usize], campaign, results),
             };
             slot.index = index;
             match loaded {
@@ -77,14 +83,38 @@ impl Slot {
         self.name.clone().filter(|_| self.case.file.is_some())
     }
 
-    fn load(&mut self, source: Source, campaign: &Campaign, results: &mut Results) -> Result<(), Skip> {
+    fn load_listed(&mut self, named: &Named, campaign: &Campaign, results: &mut Results) -> Result<(), Skip> {
+        let source = match &named.path {
+            Some(path) => Source::of_file(path, named.source.clone(), &campaign.resolver)
+                .map_err(|error| Skip::unusable(&named.name, error))?,
+            None => Source::of_named(named),
+        };
+        let admission =
+            Admission { allows_outside: campaign.allows_outside || named.is_harmless, ..campaign.admission() };
+        self.load(source, admission, campaign, results)?;
+        self.depth = if named.checks == Checks::Run { Depth::Quick } else { Depth::Full };
+        // What goes on record is what a program does alone.
+        let may_share = named.checks != Checks::Alone && !matches!(campaign.baseline, Baseline::Recording);
+        if may_share && admission.is_external && self.case.is_editable() && self.case.is_as_printed() {
+            self.case.written = None;
+        }
+        Ok(())
+    }
+
+    fn load(
+        &mut self,
+        source: Source,
+        admission: Admission,
+        campaign: &Campaign,
+        results: &mut Results,
+    ) -> Result<(), Skip> {
         let seed = xxhash_rust::xxh3::xxh3_64(source.name.trim_start_matches("./").as_bytes());
         let hash = xxhash_rust::xxh3::xxh3_64_with_seed(source.text.as_bytes(), seed);
         results.sources = results.sources.wrapping_add(hash as u32);
         if let (Programs::Files(_), Ok(program)) = (campaign.programs, &source.parsed) {
             results.methods.count(program);
         }
-        self.case = campaign.admission().admit(&source)?;
+        self.case = admission.admit(&source)?;
         // A gate would excuse this in BASE and HEAD alike, and so never test the file.
         if let (Programs::Listed(_), Some(_), Some(unfinished @ Incomparable::Unfinished(_))) =
             (campaign.programs, &self.case.file, self.case.incomparable())
@@ -98,13 +128,4 @@ impl Slot {
 
 fn read_file(path: &Path, campaign: &Campaign) -> Result<Source, Skip> {
     Source::read(path, &campaign.resolver).map_err(|error| Skip::unusable(&path.to_string_lossy(), error))
-}
-
-fn listed(Named { name, source, path }: &Named, campaign: &Campaign) -> Result<Source, Skip> {
-    match path {
-        Some(path) => {
-            Source::of_file(path, source.clone(), &campaign.resolver).map_err(|error| Skip::unusable(name, error))
-        }
-        None => Ok(Source::of_text(name, source.clone())),
-    }
 }

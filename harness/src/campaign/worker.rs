@@ -1,24 +1,25 @@
 //! One job's work on one block: get the programs, judge them a few at a time, and count the verdicts.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
 use hakofuzz_engines::Halt;
 use hakofuzz_generate::{Feedback, Generator, Profile, Yield};
-use hakofuzz_judge::{Depth, Failure};
+use hakofuzz_judge::{Depth, Failure, Judgement, Screened};
 use hakofuzz_lang::Case;
 use hakofuzz_lang::features::{Feature, Features};
 use hakofuzz_triage::{Cut, Finding, Triage, Triaged};
 use strum::VariantArray;
 
 use super::assess::Assessment;
-use super::comparer::{Comparer, depth};
+use super::comparer::Comparer;
 use super::programs::Programs;
 use super::setup::{Campaign, profile_for};
 use super::slots::{Slot, Slots};
 use crate::results::{Refusal, Results};
 
-/// How many generated programs are judged together where they can share processes: enough to fill the batches.
+/// How many programs are judged together where they can share processes: enough to fill the batches.
 const BATCHED_CHUNK: usize = 128;
 /// The same for lowerings in this process: few enough to stay in cache.
 const IN_PROCESS_CHUNK: usize = 4;
@@ -37,6 +38,8 @@ struct Tally<'a, 'r> {
     feedback: Option<Feedback>,
     /// Why triage has stopped. Failures that are in hand by then are filed as they are.
     cut: Option<Cut>,
+    /// The failures that count towards the campaign's `enough`.
+    failures: u64,
 }
 
 impl<'a> Worker<'a> {
@@ -45,35 +48,46 @@ impl<'a> Worker<'a> {
         let comparers = subjects.map(|(engine, subject)| Comparer::new(campaign, engine, subject)).collect();
         let capabilities = campaign.engines[0].capabilities();
         let chunk = match campaign.programs {
-            Programs::Generated { .. } if capabilities.batches => BATCHED_CHUNK,
+            Programs::Generated { .. } | Programs::Listed(_) if capabilities.batches => BATCHED_CHUNK,
             Programs::Generated { .. } if !capabilities.is_external() => IN_PROCESS_CHUNK,
             _ => 1,
         };
         Ok(Self { campaign, comparers, slots: Slots::new(chunk, Generator::new(profile_for(campaign.engines[0]))) })
     }
 
-    /// Works through a block. If it is cut short, `results` still hold every program that was judged.
-    pub fn block(&mut self, mut range: Range<u64>, results: &mut Results) -> Result<(), Cut> {
+    /// Works through a block, and gives the number of its failures that count towards the campaign's `enough`. If it is
+    /// cut short, `results` still hold every program that was judged. It is given up once it `is_needless`.
+    pub fn block(
+        &mut self,
+        mut range: Range<u64>,
+        results: &mut Results,
+        is_needless: &AtomicBool,
+    ) -> Result<u64, Cut> {
         let campaign = self.campaign;
         let feedback = (profile_for(campaign.engines[0]) == Profile::Hakorune).then(Feedback::default);
         let mut triage = Triage::new(campaign.effort());
         triage.follows_other_bugs = campaign.follows_other_bugs;
-        let mut tally = Tally { campaign, results, triage, feedback, cut: None };
-        while !range.is_empty() {
+        let mut tally = Tally { campaign, results, triage, feedback, cut: None, failures: 0 };
+        let is_over = |tally: &Tally| campaign.enough.is_reached_by(tally.failures) || is_needless.load(Relaxed);
+        while !range.is_empty() && !is_over(&tally) {
             campaign.stop.check()?;
             if campaign.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
                 return Err(Cut::Deadline);
             }
             let slots = self.slots.fill(campaign, &mut range, tally.feedback.as_ref(), tally.results);
-            let (first, others) = self.comparers.split_first_mut().expect("a campaign has an engine");
-            let mut halt = None;
-            let mut assessments = first.assess(slots, tally.results, &mut halt);
-            for comparer in others {
-                let later = comparer.assess(slots, tally.results, &mut halt);
-                assessments = assessments.into_iter().zip(later).map(|(so_far, later)| so_far.and(later)).collect();
+            let mut screenings = Vec::new();
+            for comparer in &mut self.comparers {
+                let Screened { judgements, halt } = comparer.screen(slots, tally.results);
+                tally.cut = tally.cut.take().or(halt.map(Cut::Halt));
+                screenings.push(judgements.into_iter());
             }
-            tally.cut = halt.map(Cut::Halt);
-            for (slot, assessment) in slots.iter().zip(assessments) {
+            for slot in slots {
+                if is_over(&tally) {
+                    break;
+                }
+                let each = self.comparers.iter_mut().zip(&mut screenings);
+                let each = each.map(|(comparer, screened)| tally.assess(comparer, slot, screened.next().flatten()));
+                let assessment = each.reduce(Assessment::and).expect("a campaign has an engine");
                 tally.count(slot, assessment, &mut self.comparers);
             }
             if !campaign.bar.is_hidden() {
@@ -83,16 +97,24 @@ impl<'a> Worker<'a> {
                 return Err(cut);
             }
         }
-        Ok(self.comparers.iter_mut().try_for_each(|comparer| comparer.finish_block(tally.results))?)
+        self.comparers.iter_mut().try_for_each(|comparer| comparer.finish_block(tally.results))?;
+        Ok(tally.failures)
     }
 }
 
 impl Tally<'_, '_> {
+    fn assess(&mut self, comparer: &mut Comparer, slot: &Slot, screened: Option<Judgement>) -> Assessment {
+        comparer.assess(slot, screened, self.results).unwrap_or_else(|halt| {
+            self.cut.get_or_insert(halt.into());
+            Assessment::Unfinished
+        })
+    }
+
     fn count(&mut self, slot: &Slot, assessment: Assessment, comparers: &mut [Comparer]) {
         let gain = match assessment {
             Assessment::Compared { shape } => Some(Yield::Agreed(shape)),
-            Assessment::Failed { engine, failure, held_to_base } => {
-                let case = held_to_base.as_deref().unwrap_or(&slot.case);
+            Assessment::Failed { engine, failure, instead } => {
+                let case = instead.as_deref().unwrap_or(&slot.case);
                 self.count_failure(slot, case, &failure, &mut comparers[engine])
             }
             Assessment::Refused(reason) => {
@@ -108,7 +130,7 @@ impl Tally<'_, '_> {
         self.results.compared += u64::from(gain.is_some_and(|gain| gain != Yield::Refused));
         self.results.statements.count(slot.case.program.statement_count(), 1);
         self.results.iterations.count(slot.case.usage.iterations as usize, 1);
-        if self.feedback.is_some() || depth(self.campaign.programs, slot) == Depth::Full {
+        if self.feedback.is_some() || slot.depth == Depth::Full {
             self.count_features(slot);
         }
         if let (Some(feedback), Some(origin), Some(gain), Programs::Generated { corpus, .. }) =
@@ -150,6 +172,7 @@ impl Tally<'_, '_> {
         let finding = self.results.findings.get_mut(&id).expect("a recognised finding has been filed");
         finding.count(&slot.case, slot.index, slot.name.as_deref());
         self.results.failing += 1;
+        self.failures += u64::from(self.campaign.enough.counts(&slot.case));
         Some(if finding.count == 1 { Yield::NewFinding } else { Yield::KnownFinding })
     }
 

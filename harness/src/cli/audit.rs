@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
-use hakofuzz::audit::{Audit, Baseline, Cache, KnownMethods};
+use hakofuzz::audit::{Audit, Baseline, KnownMethods};
 use hakofuzz::files::check_writable_file;
 use hakofuzz::input::{self, BadInput};
 use hakofuzz::results::{Record, Skip};
@@ -13,7 +13,7 @@ use hakofuzz_oracles::gate::Waivers;
 
 use super::conclude::conclude;
 use super::console::{Exit, catch_signals, file_progress_bar, say};
-use super::options::{Jobs, OutputOptions, RootOption, duration};
+use super::options::{CacheOptions, Jobs, OutputOptions, RootOption, duration};
 use super::targets::{modes, or_default_mode};
 
 /// Find the methods of a code base that a Hakorune binary compiles wrongly
@@ -48,12 +48,8 @@ pub struct Args {
     /// With --base or --known, let the binary refuse methods that it took before
     #[arg(long, requires = "baseline")]
     allow_refusals: bool,
-    /// Keep what is learnt in this folder [default: hakofuzz/ in the user's cache folder]
-    #[arg(long, value_name = "DIR")]
-    cache: Option<PathBuf>,
-    /// Neither read nor write the cache
-    #[arg(long, conflicts_with = "cache")]
-    no_cache: bool,
+    #[command(flatten)]
+    cache: CacheOptions,
     /// Kill a run that takes longer than this, and a compilation that takes a fifth of it in CPU time
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = duration)]
     timeout: Duration,
@@ -67,7 +63,7 @@ impl Args {
     pub fn run(self) -> Result<Exit> {
         let start = Instant::now();
         let (files, unsearched) = self.files()?;
-        let (resolver, cache) = (self.root.resolver()?, self.cache()?);
+        let (resolver, cache) = (self.root.resolver()?, self.cache.open()?);
         let mut known = self.known.as_deref().map(KnownMethods::read).transpose()?;
         if let Some(path) = &self.write_known {
             check_writable_file(path)?;
@@ -143,14 +139,6 @@ impl Args {
     fn is_in_results(&self, file: &Path) -> bool {
         let mut folders = file.ancestors().take_while(|folder| !self.paths.iter().any(|path| path == folder));
         folders.any(|folder| folder.join(Record::FILE).is_file() && folder.join("report.html").is_file())
-    }
-
-    fn cache(&self) -> Result<Cache, BadInput> {
-        match &self.cache {
-            Some(dir) => Cache::at(dir),
-            None if self.no_cache => Ok(Cache::default()),
-            None => Ok(Cache::of_user()),
-        }
     }
 
     fn probe(&self, binary: &Path, settings: &Settings) -> Result<Vec<Hakorune>> {

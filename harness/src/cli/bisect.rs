@@ -60,7 +60,7 @@ fn announce(Comparison { ruling, head, .. }: Comparison) -> Result<Exit> {
     };
     print_text(words + "\n")?;
     Ok(match ruling {
-        Ruling::Pass | Ruling::Fixed => Exit::Clean,
+        Ruling::Pass | Ruling::Fixed | Ruling::Accepted => Exit::Clean,
         Ruling::Red => Exit::Findings,
         Ruling::Note | Ruling::Undecided(_) => Exit::Skip,
     })

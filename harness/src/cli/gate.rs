@@ -3,33 +3,43 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use hakofuzz::campaign::{Baseline, Programs, profile_for};
+use hakofuzz::campaign::{Baseline, Bases, Campaign, Enough, Programs, Recorded, profile_for};
 use hakofuzz::files::check_writable_file;
-use hakofuzz::gate::{self, Corpus, KnownBaseline, KnownFile, Suite};
-use hakofuzz::results::Record;
+use hakofuzz::gate::{self, Corpus, Judged, KnownBaseline, KnownFile, Remembered, Stock, Suite, SuiteFile};
+use hakofuzz::input::{BadInput, Named};
+use hakofuzz::results::{Record, Results};
 use hakofuzz::store::Store;
 
-use super::bisect;
 use super::conclude::{conclude, judge_all};
 use super::console::{Exit, say};
-use super::options::{FileOptions, OutputOptions};
+use super::options::{CacheOptions, FileOptions, OutputOptions};
 use super::targets::{TargetOptions, Targets};
+use super::{bisect, own_command};
 
-/// Replay the corpus and a fixed set of programs, and say whether a change may merge
+/// Replay the corpus and a fixed suite of programs, and say whether a change may merge
 #[derive(Debug, clap::Args)]
 #[command(
-    after_help = "Examples:\n  hakofuzz gate\n  hakofuzz gate --hakorune ./head --base ./base\n  hakofuzz gate --hakorune ./head --write-known known.toml\n  hakofuzz gate --hakorune ./head --known known.toml\n  git bisect run sh -c 'cargo build || exit 125; hakofuzz gate --hakorune target/debug/hakorune --bisect bug.hako'"
+    after_help = "Examples:\n  hakofuzz gate\n  hakofuzz gate --hakorune ./head --base ./base\n  hakofuzz gate --hakorune ./head --base ./base --known accepted.toml\n  hakofuzz gate --hakorune ./head --write-known known.toml\n  hakofuzz gate --hakorune ./head --known known.toml\n  git bisect run sh -c 'cargo build || exit 125; hakofuzz gate --hakorune target/debug/hakorune --bisect bug.hako'"
 )]
 pub struct Args {
     /// Fail only where HEAD is worse than this binary
-    #[arg(long, value_name = "BIN", requires = "hakorune", conflicts_with_all = ["known", "write_known", "target"])]
+    #[arg(long, value_name = "BIN", requires = "hakorune", conflicts_with_all = ["write_known", "target"])]
     base: Option<PathBuf>,
-    /// Fail only where HEAD is worse than this known-findings file says
+    /// Fail only where HEAD is worse than this known-findings file says; with --base, let pass what it records
     #[arg(long, value_name = "FILE", conflicts_with = "write_known")]
     known: Option<PathBuf>,
     /// Write the known-findings file, keeping its issue links
     #[arg(long, value_name = "FILE")]
     write_known: Option<PathBuf>,
+    /// Add the regressions against --base to this known-findings file, which is made if need be
+    #[arg(long, value_name = "FILE", requires = "base", conflicts_with = "known")]
+    accept: Option<PathBuf>,
+    /// Stop at the first regression
+    #[arg(long, conflicts_with_all = ["write_known", "accept", "keep_going"])]
+    fail_fast: bool,
+    /// Judge every program, however many regressions there are [default: stop after a few]
+    #[arg(long)]
+    keep_going: bool,
     /// Let the binary refuse programs that were right before
     #[arg(long, visible_alias = "allow-new-refusals")]
     allow_refusals: bool,
@@ -39,12 +49,17 @@ pub struct Args {
     /// With --bisect, count a refusal as wrong
     #[arg(long, requires = "bisect")]
     refusal_is_bad: bool,
-    /// The number of generated programs [default: 10000, 1000 for a binary, or as in the --known file]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=Suite::MAX_GENERATED))]
+    /// The number of programs besides the corpus [default: 10000, a binary's whole suite, or as in the --known file]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=Suite::MAX_OWN))]
     programs: Option<u64>,
     /// Programs to replay besides the built-in ones [default: corpus/, if it exists]
     #[arg(long, value_name = "DIR")]
     corpus: Option<PathBuf>,
+    /// For a binary or a command, a suite from `hakofuzz distil` in place of the built-in one
+    #[arg(long, value_name = "FILE")]
+    suite: Option<PathBuf>,
+    #[command(flatten)]
+    cache: CacheOptions,
     #[command(flatten)]
     files: FileOptions,
     #[command(flatten)]
@@ -58,87 +73,178 @@ impl Args {
         if let Some(file) = &self.bisect {
             return Ok(bisect::judge(file, &self.files, &self.target, self.refusal_is_bad));
         }
-        self.write_known.as_deref().map_or(Ok(()), check_writable_file)?;
+        self.written().map_or(Ok(()), check_writable_file)?;
         let has_contents = |path: &&Path| path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
-        let path = self.known.as_deref().or(self.write_known.as_deref().filter(has_contents));
+        let path = self.known.as_deref().or(self.written().filter(has_contents));
         let file = path.map(KnownFile::read).transpose()?;
+        let chosen = self.suite.as_deref().map(SuiteFile::read).transpose()?;
         let store = self.output.claim("gate")?;
         let mut targets = self.target.start_for(&self.files)?;
         targets.waivers.refusals = self.allow_refusals;
-        if let Some((path, file)) = path.zip(file.as_ref()) {
-            let check = if self.known.is_some() { KnownFile::check_covers } else { KnownFile::check_rewritable };
-            check(file, path, &targets.engines())?;
-        }
+        path.zip(file.as_ref()).map_or(Ok(()), |(path, file)| self.check_fits(path, file, &targets))?;
 
         let corpus = Corpus::load(self.corpus.as_deref().or(Some(Path::new("corpus")).filter(|dir| dir.is_dir())));
-        let profile = profile_for(targets.engines()[0]);
-        let recorded = file.as_ref().map(|file| file.generated.min(Suite::MAX_GENERATED));
-        let size = self.programs.or(recorded).unwrap_or(Suite::default_size(profile));
-        let against = file.as_ref().filter(|_| self.known.is_some());
-        let suite = Suite::new(corpus.programs, Suite::generator(profile, against), size, file.as_ref());
-
-        let mut record = match (&self.base, &file) {
-            (Some(base), _) => self.against_binary(&targets, &suite, base)?,
-            (None, Some(file)) if self.known.is_some() => self.against_file(&targets, &suite, file),
-            _ if self.write_known.is_some() => self.judge(&targets, &suite, Baseline::Recording),
-            _ => self.judge(&targets, &suite, Baseline::Nothing),
+        let suite = self.suite(corpus.programs, chosen, file.as_ref(), &targets)?;
+        let recorded = file.as_ref().map(|file| KnownBaseline::new(file, &suite, &targets.engines()));
+        let mut record = match (&self.base, &recorded) {
+            (Some(base), _) => self.against_binary(&targets, &suite, base, recorded.as_ref())?,
+            _ if self.write_known.is_some() => judge(&self.campaign(&targets, &suite, Baseline::Recording), &suite),
+            (None, Some(recorded)) => {
+                let mut record = judge(&self.campaign(&targets, &suite, Baseline::Recorded(recorded)), &suite);
+                record.notes.splice(..0, recorded.notes(&record.results().cells));
+                record
+            }
+            (None, None) => judge(&self.campaign(&targets, &suite, Baseline::Nothing), &suite),
         };
         corpus.skipped.into_iter().for_each(|skip| record.progress.settled.skip(skip));
-        match &self.write_known {
-            Some(path) => self.write(path, file.as_ref(), &targets, &suite, record, store),
-            None => conclude(&record, store, self.output.json, targets.stop()),
+        let Some(path) = self.written() else {
+            record.gating.accept = self.command_to_accept(file.as_ref()).filter(|_| record.results().failing > 0);
+            return conclude(&record, store, self.output.json, targets.stop());
+        };
+        let new_file = |results: &Results| self.new_file(file.clone(), &targets, &suite, results);
+        self.write(path, new_file, &targets, record, store)
+    }
+
+    /// The known-findings file that is to be written.
+    fn written(&self) -> Option<&Path> {
+        self.write_known.as_deref().or(self.accept.as_deref())
+    }
+
+    fn check_fits(&self, path: &Path, file: &KnownFile, targets: &Targets) -> Result<(), BadInput> {
+        match (&self.base, self.written()) {
+            (Some(_), Some(_)) if file.is_format_1() => {
+                Err(BadInput::at(path, "this file has format 1; rewrite it with --write-known, or name another"))
+            }
+            // A configuration that it lacks has no accepted regressions.
+            (Some(_), _) => Ok(()),
+            (None, Some(_)) => file.check_rewritable(path, &targets.engines()),
+            (None, None) => file.check_covers(path, &targets.engines()),
         }
     }
 
-    fn judge(&self, targets: &Targets, suite: &Suite, baseline: Baseline) -> Record {
+    fn suite(
+        &self,
+        corpus: Vec<Named>,
+        chosen: Option<SuiteFile>,
+        file: Option<&KnownFile>,
+        targets: &Targets,
+    ) -> Result<Suite, BadInput> {
+        if let Some(path) = self.suite.as_ref().filter(|_| !self.target.is_external()) {
+            return Err(BadInput::at(path, "a suite is for a binary or a command; give --hakorune or --target"));
+        }
+        let profile = profile_for(targets.engines()[0]);
+        let file = file.filter(|_| self.base.is_none());
+        let (stock, recorded) = match file {
+            Some(file) if self.write_known.is_some() => (Stock::new(profile, chosen), file.count_for_rewrite()),
+            Some(file) if file.is_format_1() => (Stock::of_format_1(profile), file.count()),
+            _ => (Stock::new(profile, chosen), file.and_then(KnownFile::count)),
+        };
+        Ok(Suite::new(corpus, stock, self.programs.or(recorded), file))
+    }
+
+    fn campaign<'a>(&self, targets: &'a Targets, suite: &'a Suite, baseline: Baseline<'a>) -> Campaign<'a> {
         let mut campaign = targets.campaign(Programs::Listed(&suite.programs), self.output.budget());
         campaign.baseline = baseline;
-        let mut record = judge_all("gate", &campaign);
-        record.notes = gate::notes(&suite.programs, &record.results().cells);
-        record
+        let has_a_base = self.base.is_some() || self.known.is_some();
+        if self.fail_fast {
+            campaign.enough = Enough::One;
+        } else if has_a_base && self.target.is_external() && !self.keep_going && self.accept.is_none() {
+            campaign.enough = Enough::Several;
+        }
+        campaign
     }
 
-    fn against_binary(&self, targets: &Targets, suite: &Suite, base: &Path) -> Result<Record> {
-        let bases = self.target.in_each_mode(base, &targets.settings)?;
-        let bases: Vec<_> = bases.iter().map(Box::as_ref).collect();
-        let record = self.judge(targets, suite, Baseline::Engines(&bases));
-        Ok(Record { target: format!("{}, against {}", record.target, Record::describe(&bases)), ..record })
+    fn against_binary(
+        &self,
+        targets: &Targets,
+        suite: &Suite,
+        base: &Path,
+        accepted: Option<&KnownBaseline>,
+    ) -> Result<Record> {
+        let (cache, engines) = (self.cache.open()?, self.target.in_each_mode(base, &targets.settings)?);
+        let engines: Vec<_> = engines.iter().map(Box::as_ref).collect();
+        let of_base = Remembered::open(&cache, &engines, &suite.programs);
+        let bases = Bases { engines, right: of_base.right(), accepted: accepted.map(|file| file as &dyn Recorded) };
+        let campaign = self.campaign(targets, suite, Baseline::Engines(&bases));
+        let mut record = judge(&campaign, suite);
+        record.target = format!("{}, against {}", record.target, Record::describe(&bases.engines));
+
+        let results = record.results();
+        of_base.add(&results.cells, |cell| &cell.base);
+        // Today's HEAD is tomorrow's BASE.
+        Remembered::open(&cache, &campaign.engines, &suite.programs).add(&results.cells, |cell| &cell.head);
+        if record.finished {
+            Judged { campaign: &campaign, bases: &bases.engines, programs: &suite.programs, results: &results }
+                .explain(&mut record);
+        }
+        record.seconds = campaign.start.elapsed().as_secs_f64();
+        Ok(record)
     }
 
-    fn against_file(&self, targets: &Targets, suite: &Suite, file: &KnownFile) -> Record {
-        let baseline = KnownBaseline::new(file, suite, &targets.engines());
-        let mut record = self.judge(targets, suite, Baseline::Recorded(&baseline));
-        record.notes.splice(..0, baseline.notes(&record.results().cells));
-        record
+    /// The command after which this gate lets its regressions pass.
+    fn command_to_accept(&self, file: Option<&KnownFile>) -> Option<String> {
+        let (flag, path) = match (&self.base, self.known.as_deref()) {
+            (Some(_), Some(path)) if file.is_some_and(|file| !file.is_format_1()) => ("--accept", path),
+            (Some(_), _) => ("--accept", Path::new("accepted.toml")),
+            (None, path) => ("--write-known", path?),
+        };
+        Some(own_command::with(&["--known", "--out"], &["--json", "--fail-fast"], flag, path))
     }
 
-    /// Writes the known-findings file, unless the gate has left programs out.
+    fn new_file(&self, old: Option<KnownFile>, targets: &Targets, suite: &Suite, results: &Results) -> KnownFile {
+        if self.accept.is_some() {
+            let mut file = old.unwrap_or_else(|| KnownFile::empty(suite.count));
+            file.accept(suite, &targets.engines(), results);
+            return file;
+        }
+        let mut file = KnownFile::of(suite, &targets.engines(), results);
+        old.iter().for_each(|old| file.keep_links_of(old));
+        file
+    }
+
+    /// Writes a known-findings file, unless the gate has left programs out.
     fn write(
         &self,
         path: &Path,
-        old: Option<&KnownFile>,
+        new_file: impl Fn(&Results) -> KnownFile,
         targets: &Targets,
-        suite: &Suite,
         mut record: Record,
         store: Option<Store>,
     ) -> Result<Exit> {
-        // The file records what could not be judged as just that.
-        record.progress.settled.undecided = 0;
+        // The file records what could not be judged as just that. Against a binary, that cannot be accepted.
+        if self.accept.is_none() {
+            record.progress.settled.undecided = 0;
+        }
         let results = record.results();
         let written = if record.problems(&results).is_empty() && !results.has_bad_input() {
-            let mut file = KnownFile::of(suite, &targets.engines(), &results);
-            if let Some(old) = old {
-                file.keep_links_of(old);
-            }
-            file.write(path)
+            new_file(&results).write(path)
         } else {
             Err(anyhow::anyhow!("{} was not written, since the gate did not judge all of its programs", path.display()))
         };
         record.errors.extend(written.as_ref().err().map(|error| format!("{error:#}")));
         let exit = conclude(&record, store, self.output.json, targets.stop())?;
-        if written.is_ok() {
-            say(format_args!("wrote {}, with {} failing programs", path.display(), results.failing));
+        match (written, path.display(), results.failing) {
+            (Ok(()), path, count) if self.accept.is_some() => {
+                say(format_args!("added {count} regressions to {path}; gate with --known {path}"))
+            }
+            (Ok(()), path, count) => say(format_args!("wrote {path}, with {count} failing programs")),
+            (Err(_), ..) => {}
         }
         Ok(if exit == Exit::Findings { Exit::Clean } else { exit })
     }
+}
+
+fn judge(campaign: &Campaign, suite: &Suite) -> Record {
+    let mut record = judge_all("gate", campaign);
+    let results = record.results();
+    record.notes = gate::notes(&suite.programs, &results.cells);
+    let skipped: usize = results.skipped.values().map(|files| files.names.len()).sum();
+    let left = suite.programs.len().saturating_sub(results.programs as usize + skipped);
+    if record.finished && left > 0 {
+        record.notes.insert(
+            0,
+            format!("The gate is red, so it stopped with {left} programs left. --keep-going judges them all."),
+        );
+    }
+    record
 }

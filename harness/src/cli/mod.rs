@@ -6,15 +6,18 @@ mod bisect;
 mod check;
 mod conclude;
 mod console;
+mod distil;
 mod eval;
 mod faults;
 mod gate;
 mod generate;
 mod lower;
 mod options;
+mod own_command;
 mod promote;
 mod reduce;
 mod report;
+mod retest;
 mod run;
 mod targets;
 
@@ -34,6 +37,7 @@ Examples:
   hakofuzz run --hakorune ./hakorune --time 1m       find bugs in a Hakorune binary
   hakofuzz check tests/ --hakorune ./hakorune        judge your own programs
   hakofuzz reduce bug.hako --hakorune ./hakorune     print the smallest program with the same bug
+  hakofuzz retest FINDING --hakorune ./hakorune      say whether a bug is fixed, all of it
   hakofuzz gate --hakorune ./head --base ./base      fail if HEAD has a bug that BASE lacks
 
 Exit codes: 0 clean, 1 findings, 2 bad usage or input, 3 the harness could not do its job.";
@@ -55,6 +59,7 @@ enum Command {
     Run(run::Args),
     Check(check::Args),
     Gate(gate::Args),
+    Retest(retest::Args),
     Reduce(reduce::Args),
     Report(report::Args),
     Faults(faults::Args),
@@ -63,6 +68,7 @@ enum Command {
     Lower(lower::Args),
     Analyze(analyze::Args),
     Promote(promote::Args),
+    Distil(distil::Args),
     /// Print a completion script for a shell
     Completions {
         /// The shell
@@ -89,6 +95,8 @@ fn dispatch(command: Command) -> Result<Exit> {
         Command::Run(args) => args.run(),
         Command::Check(args) => args.run(),
         Command::Gate(args) => args.run(),
+        Command::Retest(args) => args.run(),
+        Command::Distil(args) => args.run(),
         Command::Reduce(args) => args.run(),
         Command::Report(args) => args.run(),
         Command::Faults(args) => args.run(),

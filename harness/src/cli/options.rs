@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use hakofuzz::cache::Cache;
 use hakofuzz::input::{self, BadInput};
 use hakofuzz::sources::{Resolver, Source};
 use hakofuzz::store::Store;
@@ -82,6 +83,26 @@ impl OutputOptions {
         match &self.out {
             Some(dir) => Store::create(Some(dir), command).map(Some),
             None => Store::check_default().map(|()| None),
+        }
+    }
+}
+
+#[derive(Debug, clap::Args)]
+pub struct CacheOptions {
+    /// Keep what is learnt in this folder [default: hakofuzz/ in the user's cache folder]
+    #[arg(long, value_name = "DIR")]
+    cache: Option<PathBuf>,
+    /// Neither read nor write the cache
+    #[arg(long, conflicts_with = "cache")]
+    no_cache: bool,
+}
+
+impl CacheOptions {
+    pub fn open(&self) -> Result<Cache, BadInput> {
+        match &self.cache {
+            Some(dir) => Cache::at(dir),
+            None if self.no_cache => Ok(Cache::default()),
+            None => Ok(Cache::of_user()),
         }
     }
 }

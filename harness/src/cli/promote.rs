@@ -3,14 +3,18 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use hakofuzz::promote::Test;
+use hakofuzz::retest;
+use hakofuzz_engines::Mode;
 
-use super::console::{Exit, print};
+use super::console::{Exit, print, say};
 use super::options::RootOption;
+use super::targets::TargetOptions;
 
-/// Add a finding to the corpus, with its right output, so that the gate replays it
+/// Make a test of a finding, and add it to the corpus so that the gate replays it
 #[derive(Debug, clap::Args)]
 #[command(
-    after_help = "Example:\n  hakofuzz promote reports/run-0001/findings/lowering-1a2b3c4d --name break_loses_update"
+    after_help = "Examples:\n  hakofuzz promote reports/run-0001/findings/lowering-1a2b3c4d --name break_loses_update\n  hakofuzz promote bug.hako --hakorune ./buggy --smoke tools/smokes/v2/profiles/quick/core/bug.sh"
 )]
 pub struct Args {
     /// A finding's folder, or a .hako file
@@ -22,19 +26,43 @@ pub struct Args {
     /// The corpus
     #[arg(long, value_name = "DIR", default_value = "corpus")]
     corpus: PathBuf,
+    /// Also write the test as this new script, for the smoke tests of a Hakorune checkout
+    #[arg(long, value_name = "FILE")]
+    smoke: Option<PathBuf>,
     #[command(flatten)]
     root: RootOption,
+    #[command(flatten)]
+    target: TargetOptions,
 }
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let program = if self.path.is_dir() { self.path.join("reduced.hako") } else { self.path };
-        let named_by = program
-            .parent()
-            .filter(|dir| program.ends_with("reduced.hako") && dir.file_name().is_some())
-            .unwrap_or(&program);
-        let name = self.name.unwrap_or_else(|| named_by.file_stem().unwrap_or_default().to_string_lossy().into_owned());
-        let saved = hakofuzz::gate::promote(&program, &self.corpus, &name, &self.root.resolver()?)?;
+        let reduced = if self.path.is_dir() { self.path.join("reduced.hako") } else { self.path.clone() };
+        let folder = reduced.parent().filter(|dir| reduced.ends_with("reduced.hako") && dir.file_name().is_some());
+        let named_by = folder.unwrap_or(&reduced).file_stem().unwrap_or_default();
+        let name = self.name.clone().unwrap_or_else(|| named_by.to_string_lossy().into_owned());
+        let finding = folder.and_then(|folder| retest::read(folder).ok()?.pop()).map(|(_, finding)| finding);
+        let mode = finding.as_ref().and_then(|finding| finding.modes().next()).unwrap_or_default();
+
+        let resolver = self.root.resolver()?;
+        let test = if self.target.names_a_target() {
+            Test::failing_on(&self.target.start_in(&[mode])?.engines(), &reduced, &resolver)?
+        } else {
+            // The run that made a finding has tried its test.
+            let tried = Some(self.path.join("test.hako")).filter(|test| test.is_file());
+            let mut test = Test::of(tried.as_ref().unwrap_or(&reduced), &resolver)?;
+            test.is_hidden = finding.is_some_and(|finding| finding.is_hidden);
+            test
+        };
+        let mode: Mode = self.target.modes().first().copied().unwrap_or(mode);
+        let saved = test.save(&self.corpus, &name, self.smoke.as_deref().map(|script| (script, mode)))?;
+        if test.is_untried {
+            say(
+                "The program now prints its result and returns 0. With --hakorune BIN, promote makes sure that it still fails.",
+            );
+        } else if !test.returns_zero() {
+            say("The program is kept as it is, and does not return 0.");
+        }
         print(format_args!("{}\n", saved.display())).map(|()| Exit::Clean)
     }
 }

@@ -7,6 +7,7 @@ use anyhow::Result;
 use hakofuzz::campaign::{Campaign, Programs, profile_for};
 use hakofuzz::input::BadInput;
 use hakofuzz::results::{Plan, Progress, Record, Shard};
+use hakofuzz::retest::changes_since;
 use hakofuzz::store::Store;
 use hakofuzz_engines::{Engine, Halt};
 use hakofuzz_generate::{Generator, Profile, Seed};
@@ -112,7 +113,7 @@ impl Args {
         if let Some(previous) =
             named_previous.or_else(|| self.latest_like(&record, &store)).filter(|_| record.errors.is_empty())
         {
-            match campaign.changes_since(&previous, &record.results()) {
+            match changes_since(&campaign, &previous, &record.results()) {
                 Ok(changes) => record.changes = Some(changes),
                 Err(error) if matches!(error.downcast_ref(), Some(Halt::Interrupted)) => {}
                 Err(error) => (record.errors, record.finished) = (vec![format!("{error:#}")], false),

@@ -7,8 +7,12 @@ use anyhow::Result;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use hakofuzz::campaign::{Campaign, Programs};
 use hakofuzz::config::Config;
+use hakofuzz::input::BadInput;
 use hakofuzz::sources::Resolver;
+use hakofuzz_core::Limits;
 use hakofuzz_engines::{BuiltIn, Engine, Hakorune, Mode, Settings, Stop};
+use hakofuzz_judge::Judge;
+use hakofuzz_lang::Case;
 use hakofuzz_oracles::gate::Waivers;
 use strum::VariantNames;
 
@@ -70,10 +74,21 @@ impl TargetOptions {
 
     /// Turns Ctrl-C into a request to stop, and probes the compilers.
     pub fn start(&self) -> Result<Targets> {
+        self.start_in(&[Mode::Default])
+    }
+
+    /// The modes that the user chose.
+    pub fn modes(&self) -> &[Mode] {
+        &self.mode
+    }
+
+    /// The same, with a binary in the `usual` modes unless the user chose others.
+    pub fn start_in(&self, usual: &[Mode]) -> Result<Targets> {
+        let modes = distinct(if self.mode.is_empty() { usual } else { &self.mode });
         let settings = Settings { timeout: self.timeout, stop: catch_signals()? };
         let config = if self.target.is_empty() { None } else { Some(Config::read(&self.config)?) };
         let mut engines = match &self.hakorune {
-            Some(binary) => self.in_each_mode(binary, &settings)?,
+            Some(binary) => probe(binary, &modes, &settings)?,
             None => Vec::new(),
         };
         if let Some(config) = config {
@@ -103,9 +118,12 @@ impl TargetOptions {
 
     /// A Hakorune binary in the modes that were chosen.
     pub fn in_each_mode(&self, binary: &Path, settings: &Settings) -> Result<Vec<Box<dyn Engine>>> {
-        let modes = or_default_mode(&self.mode);
-        Ok(Hakorune::probe(binary, &modes, settings)?.into_iter().map(|engine| Box::new(engine) as _).collect())
+        probe(binary, &or_default_mode(&self.mode), settings)
     }
+}
+
+fn probe(binary: &Path, modes: &[Mode], settings: &Settings) -> Result<Vec<Box<dyn Engine>>> {
+    Ok(Hakorune::probe(binary, modes, settings)?.into_iter().map(|engine| Box::new(engine) as _).collect())
 }
 
 /// The modes that were chosen, each once, or else the default one.
@@ -139,5 +157,26 @@ impl Targets {
         campaign.stop = self.stop().clone();
         campaign.bar = progress_bar(campaign.size());
         campaign
+    }
+}
+
+#[derive(Debug, clap::Args)]
+pub struct CoverageOption {
+    /// The same compiler, built with `-C instrument-coverage`
+    #[arg(long, value_name = "BIN", requires = "hakorune")]
+    coverage: Option<PathBuf>,
+}
+
+impl CoverageOption {
+    /// That compiler in each mode, once it has been seen to count. Empty if there is none.
+    pub fn start(&self, options: &TargetOptions, targets: &Targets) -> Result<Vec<Box<dyn Engine>>> {
+        let Some(binary) = &self.coverage else { return Ok(Vec::new()) };
+        let engines = options.in_each_mode(binary, &targets.settings)?;
+        let trivial = Case::parse("  print(1)".to_owned(), Limits::DEFAULT)?;
+        if Judge::new(&*engines[0])?.counters(&trivial)?.is_none() {
+            let cause = "it leaves no profile that hakofuzz can read; build it with RUSTFLAGS='-C instrument-coverage'";
+            return Err(BadInput::at(binary, cause).into());
+        }
+        Ok(engines)
     }
 }

@@ -1,17 +1,12 @@
 //! The corpus: programs with their right output. hakofuzz carries its own, and a project adds to it in `corpus/`.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result};
-use hakofuzz_lang::Incomparable;
 use include_dir::{Dir, include_dir};
 use rustc_hash::FxHashSet;
 
-use crate::files::{Durability, write_atomically};
-use crate::input::{self, BadInput, MAX_SOURCE, Named};
+use crate::input::{self, MAX_SOURCE, Named};
 use crate::results::Skip;
-use crate::sources::{Admission, Resolver, Source};
 
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/corpus");
 
@@ -33,7 +28,7 @@ impl Corpus {
         for path in &files {
             let name = path.to_string_lossy().into_owned();
             match input::read_text(path, MAX_SOURCE) {
-                Ok(source) => corpus.programs.push(Named { name, source, path: Some(path.clone()) }),
+                Ok(source) => corpus.programs.push(Named { path: Some(path.clone()), ..Named::text(name, source) }),
                 Err(error) => corpus.skipped.push(Skip::unusable(&name, error)),
             }
         }
@@ -52,33 +47,4 @@ impl Corpus {
         }
         corpus
     }
-}
-
-/// Adds a program to a corpus as `NAME.hako`, with its imports in it and its right output as `NAME.expected`. It
-/// overwrites nothing.
-pub fn promote(program: &Path, corpus: &Path, name: &str, resolver: &Resolver) -> Result<PathBuf> {
-    let admission = Admission { allows_outside: true, ..Admission::EXTERNAL };
-    let mut case = admission.admit(&Source::read(program, resolver)?).map_err(BadInput::from)?;
-    if let Some(unfinished @ Incomparable::Unfinished(_)) = case.incomparable() {
-        return Err(BadInput::at(program, unfinished).into());
-    }
-    if case.home().is_some() {
-        if !case.is_evaluated() {
-            return Err(
-                BadInput::at(program, "it has imports and cannot be evaluated; give its folder to --corpus").into()
-            );
-        }
-        case = case.flattened();
-    }
-    if name.is_empty() || name.contains('/') {
-        return Err(BadInput(format!("{name:?} is not a file name")).into());
-    }
-    let [source, expected] = ["hako", "expected"].map(|extension| corpus.join(format!("{name}.{extension}")));
-    if let Some(taken) = [&source, &expected].into_iter().find(|path| path.exists()) {
-        return Err(BadInput::at(taken, "this file exists already; choose another name by --name").into());
-    }
-    fs::create_dir_all(corpus).with_context(|| format!("cannot make {}", corpus.display()))?;
-    write_atomically(&expected, &case.output, Durability::Synced)?;
-    write_atomically(&source, &case.source(), Durability::Synced)?;
-    Ok(source)
 }

@@ -15,14 +15,18 @@ use crate::input::Named;
 /// The version that is written.
 pub(super) const FORMAT: u32 = 2;
 
+/// How many programs the gate of a binary had by default, when it wrote format 1.
+const USUAL_IN_FORMAT_1: u64 = 1_000;
+
 /// The contents of a known-findings file.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct KnownFile {
     /// The version that it was read from. Format 1 has one configuration, which stands for whichever is tested.
     pub(super) format: u32,
-    /// How many generated programs the gate had.
-    pub generated: u64,
+    /// How many programs of its own the gate had, if not the usual number.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) programs: Option<u64>,
     #[serde(default, rename = "finding", skip_serializing_if = "Vec::is_empty")]
     pub(super) findings: Vec<KnownFinding>,
     #[serde(rename = "configuration")]
@@ -103,8 +107,19 @@ pub(super) fn hash(source: &str) -> String {
 }
 
 impl KnownFile {
-    pub(super) fn is_format_1(&self) -> bool {
+    /// Whether it was read from format 1.
+    pub fn is_format_1(&self) -> bool {
         self.format == 1
+    }
+
+    /// How many programs of its own a gate against it has, if not the usual number.
+    pub fn count(&self) -> Option<u64> {
+        self.programs
+    }
+
+    /// The same for a gate that writes it again. Format 1 has the number even if it was the usual one of its time.
+    pub fn count_for_rewrite(&self) -> Option<u64> {
+        self.programs.filter(|&count| !(self.is_format_1() && count == USUAL_IN_FORMAT_1))
     }
 
     /// Whether any finding names a stage. An id starts with its blame.

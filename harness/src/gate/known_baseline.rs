@@ -6,7 +6,7 @@ use hakofuzz_oracles::DoubtKind;
 use hakofuzz_oracles::gate::{MirCheck, Ruling, Side, Standing, Tries};
 use rustc_hash::FxHashMap;
 
-use super::known::{KnownFile, KnownProgram, Others, hash};
+use super::known::{KnownFailure, KnownFile, KnownProgram, Others, hash};
 use super::known_format_1;
 use super::suite::Suite;
 use crate::campaign::{Recorded, standard};
@@ -20,7 +20,8 @@ pub struct KnownBaseline<'a> {
     suite: &'a Suite,
     /// The hash of each program of the suite.
     hashes: Vec<String>,
-    failing: FxHashMap<String, &'a KnownProgram>,
+    /// A program that fails in several configurations may stand under several findings.
+    failing: FxHashMap<String, Vec<&'a KnownFailure>>,
     /// How many configurations are tested.
     configurations: usize,
 }
@@ -29,7 +30,8 @@ impl<'a> KnownBaseline<'a> {
     /// The baseline for a suite that is tested on these engines.
     pub fn new(file: &'a KnownFile, suite: &'a Suite, engines: &[&dyn Engine]) -> Self {
         let hashes = suite.programs.iter().map(|named| hash(&named.source)).collect();
-        let failing = file.failing().map(|program| (hash(&program.source), program)).collect();
+        let mut failing = FxHashMap::<_, Vec<_>>::default();
+        file.failing().for_each(|program| failing.entry(hash(&program.source)).or_default().extend(&program.failures));
         Self { file, suite, hashes, failing, configurations: engines.len() }
     }
 
@@ -39,7 +41,7 @@ impl<'a> KnownBaseline<'a> {
     }
 
     fn entry(&self, hash: &str, others: &Others, engine: &dyn Engine) -> Option<Side> {
-        let mut failures = self.failing.get(hash).into_iter().flat_map(|program| &program.failures);
+        let mut failures = self.failing.get(hash).into_iter().flatten();
         let failure = failures.find(|failure| self.file.is_format_1() || failure.is_in(others));
         // Format 1 has only the first mode in which a program fails.
         if failure.is_some_and(|failure| failure.mode.is_some()) && engine.configuration().mode.is_none() {
@@ -122,7 +124,7 @@ impl Recorded for KnownBaseline<'_> {
         match self.recorded_for(engine).and_then(|others| self.entry(&self.hashes[program], others, engine)) {
             Some(side) if self.file.is_format_1() => known_format_1::reread(side, now, self.configurations),
             Some(side) => side,
-            None if self.suite.generated.contains(&program) || matches!(now.verdict, Verdict::Refused(_)) => {
+            None if self.suite.own.contains(&program) || matches!(now.verdict, Verdict::Refused(_)) => {
                 Side::unjudged(DoubtKind::Unrecorded)
             }
             // Someone has added it to the corpus in order that it be right.

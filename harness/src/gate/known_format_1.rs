@@ -75,7 +75,7 @@ impl From<File> for KnownFile {
             issue,
         });
         let others = Others { right: others.right, refused: others.not_compared, ..Others::default() };
-        Self { format, generated, findings: findings.collect(), configurations: vec![others] }
+        Self { format, programs: Some(generated), findings: findings.collect(), configurations: vec![others] }
     }
 }
 

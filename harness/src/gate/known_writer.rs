@@ -4,13 +4,14 @@ use std::path::Path;
 
 use anyhow::Result;
 use hakofuzz_engines::{Configuration, Engine};
-use hakofuzz_oracles::gate::Standing;
+use hakofuzz_oracles::gate::{Ruling, Standing};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::known::{FORMAT, KnownFailure, KnownFile, KnownFinding, KnownProgram, Others, hash};
 use super::suite::Suite;
 use crate::files::{Durability, write_atomically};
-use crate::results::Results;
+use crate::input::Named;
+use crate::results::{Cell, Results};
 use crate::sources::stands_alone;
 
 const HEADER: &str =
@@ -19,49 +20,77 @@ const HEADER: &str =
 impl KnownFile {
     /// What these engines did with a suite.
     pub fn of(suite: &Suite, engines: &[&dyn Engine], results: &Results) -> Self {
-        let configurations = engines.iter().map(|engine| {
-            let Configuration { target, mode } = engine.configuration();
-            Others { target, mode, ..Others::default() }
-        });
-        let mut configurations: Vec<_> = configurations.collect();
-        let mut failing = FxHashMap::<&str, KnownProgram>::default();
-        for cell in &results.cells {
-            let (named, others) = (&suite.programs[cell.program], &mut configurations[cell.engine]);
-            let hash = hash(&named.source);
-            others.flaky.extend(cell.flaky.clone().map(|tries| (hash.clone(), tries)));
-            if cell.head.mir.is_lacking() {
-                others.mir_unchecked.insert(hash.clone());
-            }
-            match cell.head.standing {
-                Ok(Standing::Right) => _ = others.right.insert(hash),
-                Ok(Standing::Refused) => _ = others.refused.insert(hash),
-                Err(kind) => _ = others.inconclusive.insert(hash, kind),
-                Ok(standing) => {
-                    let new = || KnownProgram {
-                        name: named.name.clone(),
-                        source: named.source.clone(),
-                        needs_its_file: named.path.is_some() && stands_alone(&named.source).is_none(),
-                        failures: Vec::new(),
-                    };
-                    let (target, mode, outcome) =
-                        (others.target.clone(), others.mode.clone(), cell.head.outcome.clone());
-                    failing.entry(&named.name).or_insert_with(new).failures.push(KnownFailure {
-                        target,
-                        mode,
-                        standing,
-                        outcome,
-                    });
-                }
+        let mut file = Self::empty(suite.count);
+        file.record(suite, engines, results, |_| true);
+        file
+    }
+
+    /// A file of no programs, for a gate with `count` of its own.
+    pub fn empty(count: Option<u64>) -> Self {
+        Self { format: FORMAT, programs: count, findings: Vec::new(), configurations: Vec::new() }
+    }
+
+    /// Adds the regressions of a gate, in place of what the file says of those programs. All else stays.
+    pub fn accept(&mut self, suite: &Suite, engines: &[&dyn Engine], results: &Results) {
+        self.record(suite, engines, results, |cell| cell.ruling == Ruling::Red);
+    }
+
+    fn record(&mut self, suite: &Suite, engines: &[&dyn Engine], results: &Results, is_wanted: fn(&Cell) -> bool) {
+        let positions: Vec<_> = engines.iter().map(|engine| self.position_of(engine.configuration())).collect();
+        let inputs =
+            results.findings.iter().flat_map(|(id, finding)| finding.inputs.iter().map(move |name| (name, id)));
+        let finding_of: FxHashMap<_, _> = inputs.collect();
+        let mut cells: Vec<_> = results.cells.iter().filter(|cell| is_wanted(cell)).collect();
+        cells.sort_by_key(|cell| (cell.program, cell.engine));
+        let mut hashes = vec![FxHashSet::default(); engines.len()];
+        cells.iter().for_each(|cell| _ = hashes[cell.engine].insert(hash(&suite.programs[cell.program].source)));
+        positions.iter().zip(&hashes).for_each(|(&position, hashes)| self.forget(position, hashes));
+
+        for cell in cells {
+            let named = &suite.programs[cell.program];
+            if let Some(failure) = self.configurations[positions[cell.engine]].record(hash(&named.source), cell)
+                && let Some(&id) = finding_of.get(&named.name)
+            {
+                self.finding(id, &results.findings[id].title).add(named, failure);
             }
         }
-        let findings =
-            results.findings.iter().filter(|(_, finding)| finding.count > 0).map(|(id, finding)| KnownFinding {
-                id: id.clone(),
-                title: finding.title.clone(),
-                issue: String::new(),
-                programs: finding.inputs.iter().filter_map(|name| failing.remove(name.as_str())).collect(),
-            });
-        Self { format: FORMAT, generated: suite.generated.len() as u64, findings: findings.collect(), configurations }
+        self.findings.retain(|finding| !finding.programs.is_empty() || !finding.issue.is_empty());
+        self.findings.sort_by(|a, b| a.id.cmp(&b.id));
+    }
+
+    /// The position of a configuration, which is added if need be.
+    fn position_of(&mut self, configuration: Configuration) -> usize {
+        self.configurations.iter().position(|others| others.configuration() == configuration).unwrap_or_else(|| {
+            let Configuration { target, mode } = configuration;
+            self.configurations.push(Others { target, mode, ..Others::default() });
+            self.configurations.len() - 1
+        })
+    }
+
+    /// The finding with an id, which is added if need be.
+    fn finding(&mut self, id: &str, title: &str) -> &mut KnownFinding {
+        let position = self.findings.iter().position(|finding| finding.id == id).unwrap_or_else(|| {
+            let (id, title) = (id.to_owned(), title.to_owned());
+            self.findings.push(KnownFinding { id, title, issue: String::new(), programs: Vec::new() });
+            self.findings.len() - 1
+        });
+        &mut self.findings[position]
+    }
+
+    /// Takes some programs out of the configuration at a position.
+    fn forget(&mut self, position: usize, hashes: &FxHashSet<String>) {
+        let others = &mut self.configurations[position];
+        for set in [&mut others.right, &mut others.refused, &mut others.mir_unchecked] {
+            set.retain(|hash| !hashes.contains(hash));
+        }
+        others.inconclusive.retain(|hash, _| !hashes.contains(hash));
+        others.flaky.retain(|hash, _| !hashes.contains(hash));
+        for finding in &mut self.findings {
+            for program in finding.programs.iter_mut().filter(|program| hashes.contains(&hash(&program.source))) {
+                program.failures.retain(|failure| !failure.is_in(others));
+            }
+            finding.programs.retain(|program| !program.failures.is_empty());
+        }
     }
 
     /// Takes over the links of an `old` file. Each stays with its id, or else goes to the findings that have its
@@ -89,5 +118,39 @@ impl KnownFile {
     /// Writes the file.
     pub fn write(&self, path: &Path) -> Result<()> {
         write_atomically(path, &(HEADER.to_owned() + &toml::to_string_pretty(self)?), Durability::Synced)
+    }
+}
+
+impl Others {
+    /// Notes what HEAD did with the program that has this hash. A failure is handed back, to go under its finding.
+    fn record(&mut self, hash: String, cell: &Cell) -> Option<KnownFailure> {
+        self.flaky.extend(cell.flaky.clone().map(|tries| (hash.clone(), tries)));
+        if cell.head.mir.is_lacking() {
+            self.mir_unchecked.insert(hash.clone());
+        }
+        match cell.head.standing {
+            Ok(Standing::Right) => _ = self.right.insert(hash),
+            Ok(Standing::Refused) => _ = self.refused.insert(hash),
+            Err(kind) => _ = self.inconclusive.insert(hash, kind),
+            Ok(standing) => {
+                let (target, mode, outcome) = (self.target.clone(), self.mode.clone(), cell.head.outcome.clone());
+                return Some(KnownFailure { target, mode, standing, outcome });
+            }
+        }
+        None
+    }
+}
+
+impl KnownFinding {
+    fn add(&mut self, named: &Named, failure: KnownFailure) {
+        match self.programs.iter_mut().find(|program| program.name == named.name && program.source == named.source) {
+            Some(program) => program.failures.push(failure),
+            None => self.programs.push(KnownProgram {
+                name: named.name.clone(),
+                source: named.source.clone(),
+                needs_its_file: stands_alone(&named.source).is_none(),
+                failures: vec![failure],
+            }),
+        }
     }
 }

@@ -12,6 +12,7 @@ use crate::text::some_of;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Remark {
     Fixed,
+    Accepted,
     Changed { from: Standing, to: Standing },
     Flaky,
     FailsInBoth,
@@ -20,6 +21,7 @@ enum Remark {
 impl Remark {
     fn on(cell: &Cell) -> Option<Self> {
         match (cell.ruling, cell.base.standing.ok()?, cell.head.standing.ok()?) {
+            (Ruling::Accepted, ..) => Some(Self::Accepted),
             (ruling, ..) if cell.flaky.is_some() && ruling.is_green() => Some(Self::Flaky),
             (Ruling::Fixed, ..) => Some(Self::Fixed),
             (Ruling::Note, from, to) => Some(Self::Changed { from, to }),
@@ -42,6 +44,7 @@ pub fn notes(programs: &[Named], cells: &[Cell]) -> Vec<String> {
         let (count, names) = (names.len(), some_of(&names));
         match remark {
             Remark::Fixed => format!("HEAD fixed {count} programs: {names}."),
+            Remark::Accepted => format!("{count} regressions are accepted by the known-findings file: {names}."),
             Remark::Changed { from, to } if from == to => {
                 format!("{count} programs are wrong in both, in different ways: {names}.")
             }

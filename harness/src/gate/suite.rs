@@ -7,55 +7,74 @@ use hakofuzz_lang::Case;
 use rustc_hash::FxHashSet;
 
 use super::known::{KnownFile, hash};
-use crate::input::Named;
+use super::suite_file::SuiteFile;
+use crate::input::{Checks, Named};
 
 /// The seed of the gate's programs. `run` never picks it by itself.
 const SEED: u64 = 0x6761_7465;
+/// How many programs a gate of the built-in lowerings has by default.
+const BUILT_IN_SIZE: u64 = 10_000;
 
-/// The corpus, then generated programs, then those that only a known-findings file has.
+/// Where the gate's own programs come from: those that were chosen, and after them as many generated ones as are wanted.
+#[derive(Debug)]
+pub struct Stock {
+    chosen: Vec<Named>,
+    generator: Generator,
+}
+
+impl Stock {
+    /// The stock for a compiler that suits `profile`. A binary gets the programs of a `file`, or the built-in ones.
+    pub fn new(profile: Profile, file: Option<SuiteFile>) -> Self {
+        let chosen = match profile {
+            Profile::Broad => Vec::new(),
+            Profile::Hakorune => file.unwrap_or_else(SuiteFile::built_in).with_the_written(),
+        };
+        Self { chosen, generator: Generator::new(profile) }
+    }
+
+    /// The programs that a known-findings file of format 1 has recorded.
+    pub fn of_format_1(profile: Profile) -> Self {
+        Self { chosen: Vec::new(), generator: Generator::core_only(profile) }
+    }
+
+    fn take(self, count: Option<u64>) -> Vec<Named> {
+        let Self { mut chosen, mut generator } = self;
+        let count = count.unwrap_or(if chosen.is_empty() { BUILT_IN_SIZE } else { chosen.len() as u64 });
+        chosen.truncate(count as usize);
+        let mut case = Case::default();
+        for index in 0..count - chosen.len() as u64 {
+            generator.seeded(SEED, index, 0, &[], &mut case);
+            chosen.push(Named { checks: Checks::Mir, ..Named::text(format!("generated/{index}"), case.source()) });
+        }
+        chosen
+    }
+}
+
+/// The corpus, then the gate's own programs, then those that only a known-findings file has.
 #[derive(Debug)]
 pub struct Suite {
     /// The programs.
     pub programs: Vec<Named>,
-    /// The positions of the generated ones.
-    pub generated: Range<usize>,
+    /// The positions of the gate's own.
+    pub own: Range<usize>,
+    /// How many of those were asked for, if not the usual number.
+    pub count: Option<u64>,
 }
 
 impl Suite {
-    /// The most generated programs that a gate may have.
-    pub const MAX_GENERATED: u64 = 100_000;
+    /// The most programs of its own that a gate may have.
+    pub const MAX_OWN: u64 = 100_000;
 
-    /// How many generated programs a gate has by default.
-    pub fn default_size(profile: Profile) -> u64 {
-        match profile {
-            Profile::Broad => 10_000,
-            Profile::Hakorune => 1_000,
-        }
-    }
-
-    /// The generator for a gate. Against a known-findings file of format 1, it makes the programs that were recorded.
-    pub fn generator(profile: Profile, against: Option<&KnownFile>) -> Generator {
-        if against.is_some_and(KnownFile::is_format_1) {
-            Generator::core_only(profile)
-        } else {
-            Generator::new(profile)
-        }
-    }
-
-    /// A corpus, the first `count` of the gate's generated programs, and the failing programs of a `known` file.
-    pub fn new(corpus: Vec<Named>, mut generator: Generator, count: u64, known: Option<&KnownFile>) -> Self {
+    /// A corpus, the first `count` programs of a stock, and the failing programs of a `known` file.
+    pub fn new(corpus: Vec<Named>, stock: Stock, count: Option<u64>, known: Option<&KnownFile>) -> Self {
         let (first, mut programs) = (corpus.len(), corpus);
-        let mut case = Case::default();
-        for index in 0..count {
-            generator.seeded(SEED, index, 0, &[], &mut case);
-            programs.push(Named::text(format!("generated/{index}"), case.source()));
-        }
-        let generated = first..programs.len();
+        programs.extend(stock.take(count.map(|count| count.min(Self::MAX_OWN))));
+        let own = first..programs.len();
         if let Some(known) = known {
             let mut present: FxHashSet<_> = programs.iter().map(|named| hash(&named.source)).collect();
             let absent = known.programs().filter(|named| present.insert(hash(&named.source)));
             programs.extend(absent.map(|named| Named { name: format!("known/{}", hash(&named.source)), ..named }));
         }
-        Self { programs, generated }
+        Self { programs, own, count }
     }
 }

@@ -48,7 +48,7 @@ impl Report<'_> {
             let [open, gone, refused, inconclusive] =
                 [&changes.open, &changes.gone, &changes.refused, &changes.inconclusive]
                     .map(|findings| findings.keys().collect::<Vec<_>>());
-            json!({"new": changes.new, "open": open, "gone": gone, "refused": refused, "inconclusive": inconclusive})
+            json!({"new": changes.new, "open": open, "gone": gone, "refused": refused, "inconclusive": inconclusive, "partly_fixed": changes.partly_fixed})
         });
         let skipped = self.skipped().into_iter().map(|(reason, files)| {
             json!({"reason": reason, "count": files.names.len(), "example": files.message, "files": files.names})
@@ -65,6 +65,7 @@ impl Report<'_> {
             "inconclusive": results.inconclusive.values().sum::<u64>(), "seconds": (record.seconds * 1e3).round() / 1e3,
             "median_statements": results.statements.median(), "median_iterations": results.iterations.median(),
             "findings": list(counted), "incidental": list(incidental), "refusals": refusals.collect::<Value>(),
+            "fixed": record.gating.fixed, "unmasked": record.gating.unmasked, "accept": record.gating.accept,
             "changes": changes, "notes": self.remarks(), "errors": record.problems(results),
             "skipped": skipped.collect::<Value>(), "unreadable": results.unreadable,
             "doubts": doubts.collect::<Value>(), "unevaluated": results.unevaluated, "methods": results.methods,

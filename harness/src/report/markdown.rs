@@ -122,6 +122,12 @@ impl Report<'_> {
             }
             text += "\n";
         }
+        if let Some((heading, fixes)) = self.fixes().split_first() {
+            _ = write!(text, "{}\n\n{}", inline(heading), listed(fixes));
+        }
+        if let Some(command) = &self.record.gating.accept {
+            _ = write!(text, "To accept these regressions:\n\n{}", fenced("sh", command));
+        }
         text.extend(self.record.audit.iter().map(|audit| self.methods_in_markdown(audit)));
         if !self.results.refusals.is_empty() {
             text += "| Refused | Reason |\n|--:|---|\n";

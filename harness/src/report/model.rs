@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use hakofuzz_triage::{Explanation, Finding};
 
-use crate::results::{AuditResults, Record, Refusal, Results, Shard, Skipped, Support};
+use crate::results::{AuditResults, Earlier, FindingFile, Fix, Record, Refusal, Results, Shard, Skipped, Support};
 
 /// A record, ready to be written.
 #[derive(Debug)]
@@ -77,13 +77,20 @@ impl<'a> Report<'a> {
 
     /// Each finding's files, and an audit's reproducers, by their path inside the results folder.
     pub fn finding_files(&self) -> Vec<(PathBuf, String)> {
-        let mut files = Vec::new();
+        let (mut files, tested) = (Vec::new(), self.record.configurations());
         for entry in self.entries() {
             let mut add =
                 |name: &str, text: &str| files.push((entry.reproducer().with_file_name(name), text.to_owned()));
             add("reduced.hako", &entry.finding.exemplar.source);
             add("original.hako", &entry.finding.exemplar.original);
             add("README.md", &entry.markdown(1, "reduced.hako"));
+            add(FindingFile::NAME, &FindingFile::text(entry.id, Earlier::of(entry.finding, &tested)));
+            if let Some(test) = entry.explanation.and_then(|known| known.test.as_ref()) {
+                add("test.hako", test);
+            }
+            if let Some(shared) = self.record.gating.unmasked.get(entry.id) {
+                add("base-fails-too.hako", shared);
+            }
             if let Some(expected) = entry.finding.as_written.as_ref().and_then(|kept| kept.expected.as_ref()) {
                 add("reduced.expected", expected);
             }
@@ -189,6 +196,15 @@ impl<'a> Report<'a> {
         remarks
     }
 
+    /// The findings of which a gate saw programs fixed, a line each, under a heading. Empty if there is none.
+    pub(super) fn fixes(&self) -> Vec<String> {
+        let line = |Fix { id, title, programs }: &Fix| format!("{:>7}  {id:<18} {title}", programs.len());
+        let lines = self.record.gating.fixed.iter().map(line);
+        let heading =
+            "Fixed programs, by their finding on BASE (`retest` says whether a whole bug is fixed):".to_owned();
+        (lines.len() > 0).then_some(heading).into_iter().chain(lines).collect()
+    }
+
     /// The remarks other than the doubts.
     pub(super) fn notes(&self) -> Vec<String> {
         let (record, results) = (self.record, &self.results);
@@ -198,6 +214,9 @@ impl<'a> Report<'a> {
         }
         remarks.extend(record.audit.iter().flat_map(AuditResults::coverage));
         remarks.extend(self.changes());
+        remarks.extend(record.gating.unmasked.keys().map(|id| {
+            format!("{id} is a bug that BASE has too, and that this change unmasks. Both get findings/{id}/base-fails-too.hako wrong alike.")
+        }));
         remarks.extend(record.notes.iter().cloned());
         remarks.extend(
             results
@@ -229,6 +248,10 @@ impl<'a> Report<'a> {
             }
         }
         let mut lines = vec![format!("Since the earlier run: {summary}.")];
+        let partly_fixed = changes.open.iter().filter(|(id, _)| changes.partly_fixed.contains(*id));
+        lines.extend(
+            partly_fixed.map(|(id, finding)| format!("Only partly fixed, as `retest` shows: {id}, {}.", finding.title)),
+        );
         for (findings, fate) in
             [(&changes.gone, "Gone"), (&changes.refused, "Now refused"), (&changes.inconclusive, "Inconclusive")]
         {

@@ -84,6 +84,9 @@ impl Report<'_> {
             Some(audit) => self.methods_in_terminal(audit),
             None => self.programs_in_terminal(),
         };
+        if let Some(command) = &self.record.gating.accept {
+            _ = writeln!(text, "\nTo accept these regressions:\n  $ {command}");
+        }
         if saved {
             _ = writeln!(text, "\nReport: {}", self.dir.join("report.html").display());
         }
@@ -158,6 +161,8 @@ impl Report<'_> {
         if !results.skipped.is_empty() {
             _ = write!(text, "\n{}", self.skipped_table());
         }
+        let fixes: String = self.fixes().iter().map(|line| clipped(line) + "\n").collect();
+        text.extend((!fixes.is_empty()).then(|| format!("\n{fixes}")));
         if !entries.is_empty() {
             _ = write!(text, "\n{}", Self::findings_table(&entries));
         }

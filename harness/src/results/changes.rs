@@ -2,11 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use hakofuzz_engines::Configuration;
+use hakofuzz_engines::{Configuration, Mode};
+use hakofuzz_oracles::Oracle;
+use hakofuzz_triage::{Finding, Signature};
 use serde::{Deserialize, Serialize};
 
 /// A finding of an earlier run.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Earlier {
     /// Its title.
     pub title: String,
@@ -15,6 +17,44 @@ pub struct Earlier {
     /// The configurations of which one showed it.
     #[serde(default)]
     pub configurations: Vec<Configuration>,
+    /// How it failed, where that was recorded.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub signature: Option<Signature>,
+    /// Whether a plain run of its program showed nothing wrong.
+    #[serde(default)]
+    pub is_hidden: bool,
+    /// Larger programs that showed it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub examples: Vec<String>,
+}
+
+impl Earlier {
+    /// A finding of a run in these configurations.
+    pub fn of(finding: &Finding, tested: &[Configuration]) -> Self {
+        let exemplar = &finding.exemplar;
+        let others = finding.examples.values().filter(|example| **example != exemplar.original);
+        Self {
+            title: finding.title.clone(),
+            source: exemplar.source.clone(),
+            configurations: exemplar.configuration.clone().map_or_else(|| tested.to_vec(), |one| vec![one]),
+            signature: Some(finding.signature.clone()),
+            is_hidden: exemplar.hidden,
+            examples: [&exemplar.original].into_iter().chain(others).cloned().collect(),
+        }
+    }
+
+    /// The oracle that objected, where that was recorded.
+    pub fn oracle(&self) -> Option<Oracle> {
+        self.signature.as_ref().map(|signature| signature.traits.oracle)
+    }
+
+    /// The modes of a binary in which it may have shown.
+    pub fn modes(&self) -> impl Iterator<Item = Mode> {
+        let mode = |configuration: &Configuration| {
+            configuration.mode.as_ref().map_or(Ok(Mode::Default), |name| name.parse()).ok()
+        };
+        self.configurations.iter().filter_map(mode)
+    }
 }
 
 /// Findings by what has become of them, each by id.
@@ -24,7 +64,10 @@ pub struct Changes {
     pub new: BTreeSet<String>,
     /// Known before, and found again or still failing.
     pub open: BTreeMap<String, Earlier>,
-    /// Known before, and now right.
+    /// Those of the open ones whose earlier program is right. Their `source` is one that still fails.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub partly_fixed: BTreeSet<String>,
+    /// Known before, and now fixed.
     pub gone: BTreeMap<String, Earlier>,
     /// Known before, and now refused.
     #[serde(default)]
@@ -44,6 +87,7 @@ impl Changes {
     pub(super) fn merge(mut self, other: Self) -> Self {
         self.new.extend(other.new);
         self.open.extend(other.open);
+        self.partly_fixed.extend(other.partly_fixed);
         self.inconclusive.extend(other.inconclusive);
         self.refused.extend(other.refused);
         self.gone.extend(other.gone);

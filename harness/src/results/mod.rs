@@ -3,6 +3,8 @@
 
 mod audit;
 mod changes;
+mod finding_file;
+mod gating;
 mod histogram;
 mod merge;
 mod progress;
@@ -15,6 +17,8 @@ mod unevaluated;
 
 pub use audit::{AuditResults, ControlFlow, MethodPlace, Miscompiled, Remark};
 pub use changes::{Changes, Earlier};
+pub use finding_file::FindingFile;
+pub use gating::{Fix, Gating};
 pub use histogram::Histogram;
 pub use merge::merge;
 pub use progress::Progress;

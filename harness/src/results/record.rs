@@ -8,7 +8,8 @@ use hakofuzz_triage::Explanation;
 use serde::{Deserialize, Serialize};
 
 use super::audit::AuditResults;
-use super::changes::Changes;
+use super::changes::{Changes, Earlier};
+use super::gating::Gating;
 use super::progress::Progress;
 use super::shard::Shard;
 use super::totals::Results;
@@ -84,6 +85,9 @@ pub struct Record {
     /// For a merged record, a mark of each `check` or `gate` that is in it.
     #[serde(default)]
     pub parts: Vec<String>,
+    /// For a gate, what it says beyond its findings.
+    #[serde(default, skip_serializing_if = "Gating::is_empty")]
+    pub gating: Gating,
     /// For an audit, what it says of the methods. The findings are then those of its reproducers.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub audit: Option<AuditResults>,
@@ -130,6 +134,15 @@ impl Record {
     /// All results.
     pub fn results(&self) -> Results {
         self.progress.total()
+    }
+
+    /// Its findings, and those of earlier runs that it does not know to be fixed, by id.
+    pub fn unresolved(&self) -> BTreeMap<String, Earlier> {
+        let carried =
+            self.changes.iter().flat_map(Changes::unresolved).map(|(id, earlier)| (id.clone(), earlier.clone()));
+        let tested = self.configurations();
+        let found = self.results().findings.into_iter().map(|(id, finding)| (id, Earlier::of(&finding, &tested)));
+        carried.chain(found).collect()
     }
 
     /// The configurations that were tested.

@@ -44,7 +44,10 @@ impl Admission {
     /// The case to judge. It is held to the reference if that can run it, else to its `.expected`, else to BASE.
     pub fn admit(self, source: &Source) -> Result<Case, Skip> {
         let unusable = |error: BadInput| Skip::unusable(&source.name, error);
-        let expected = source.path.as_deref().map(Expected::beside).transpose().map_err(unusable)?.flatten();
+        let expected = match &source.path {
+            Some(path) => Expected::beside(path).map_err(unusable)?,
+            None => source.expected.as_ref().map(|text| Expected::of(source.name.as_ref(), text)),
+        };
         let case = source.to_case(Limits::DEFAULT);
         let fallback = match &expected {
             Some(expected) if self.is_external => Some((Basis::ExpectedFile, expected.output.clone())),

@@ -22,8 +22,12 @@ impl Expected {
         if path == program || !path.exists() {
             return Ok(None);
         }
-        let output = input::read_text(&path, MAX_SOURCE)?.lines().flat_map(|line| [line, "\n"]).collect();
-        Ok(Some(Self { path, output }))
+        Ok(Some(Self::of(&path, &input::read_text(&path, MAX_SOURCE)?)))
+    }
+
+    /// The text of one that messages place at `path`.
+    pub fn of(path: &Path, text: &str) -> Self {
+        Self { path: path.to_owned(), output: text.lines().flat_map(|line| [line, "\n"]).collect() }
     }
 
     /// Fails if the reference prints something else, since one of the two is then wrong.

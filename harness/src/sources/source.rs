@@ -9,7 +9,7 @@ use hakofuzz_lang::{
 };
 
 use super::resolver::Resolver;
-use crate::input::{self, BadInput, MAX_SOURCE};
+use crate::input::{self, BadInput, MAX_SOURCE, Named};
 
 /// A text and what the parser makes of it.
 #[derive(Debug)]
@@ -22,7 +22,9 @@ pub struct Source {
     pub parsed: Result<Program, ParseError>,
     /// Its path as the user gave it, if it is a file.
     pub(super) path: Option<PathBuf>,
-    /// The same, resolved.
+    /// What it should print, if it is in no file and someone has said.
+    pub(super) expected: Option<String>,
+    /// Its path, resolved.
     file: Option<PathBuf>,
     root: Option<PathBuf>,
 }
@@ -53,7 +55,12 @@ impl Importer for InRoot<'_> {
 impl Source {
     /// A text that is in no file, and so can import nothing.
     pub fn of_text(name: &str, text: String) -> Self {
-        Self { name: name.to_owned(), parsed: parse(&text), text, path: None, file: None, root: None }
+        Self { name: name.to_owned(), parsed: parse(&text), text, path: None, expected: None, file: None, root: None }
+    }
+
+    /// A named text that is in no file.
+    pub fn of_named(named: &Named) -> Self {
+        Self { expected: named.expected.clone(), ..Self::of_text(&named.name, named.source.clone()) }
     }
 
     /// Reads a file.
@@ -70,7 +77,7 @@ impl Source {
         let read = SourceFile { path: if root.is_some() { file.clone() } else { path.to_owned() }, text };
         let parsed = parse_with_imports(&read, &mut InRoot { resolver, root: root.as_deref().unwrap_or(&file) });
         let name = path.to_string_lossy().into_owned();
-        Ok(Self { name, text: read.text, parsed, path: Some(path.to_owned()), file: Some(file), root })
+        Ok(Self { name, text: read.text, parsed, path: Some(path.to_owned()), expected: None, file: Some(file), root })
     }
 
     /// Where it must be compiled, if it has imports.

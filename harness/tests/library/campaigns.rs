@@ -1,6 +1,6 @@
 //! Whole gates through the library, on engines that behave as they are told.
 
-use hakofuzz::campaign::{Baseline, Campaign, Named, Programs};
+use hakofuzz::campaign::{Baseline, Bases, Campaign, Named, Programs};
 use hakofuzz::ir::mir::Module;
 use hakofuzz::ir::{Inst, Op};
 use hakofuzz::lang::Program;
@@ -95,7 +95,7 @@ fn gate(table: &[Vec<(Conduct, Conduct)>], programs: usize, waivers: Waivers) ->
         table.iter().enumerate().map(|(mode, row)| Scripted { mode, conduct: row.iter().map(pick).collect() }).collect()
     };
     let (bases, heads) = (side(|pair| pair.0), side(|pair| pair.1));
-    let bases: Vec<_> = bases.iter().map(|engine| engine as &dyn Engine).collect();
+    let bases = Bases { engines: bases.iter().map(|engine| engine as &dyn Engine).collect(), ..Bases::default() };
     let named: Vec<_> = (0..programs).map(|n| Named::text(n.to_string(), format!("  print({n})"))).collect();
     let mut campaign = Campaign::new(&heads[0], Programs::Listed(&named));
     campaign.engines = heads.iter().map(|engine| engine as &dyn Engine).collect();

@@ -53,6 +53,11 @@ pub enum Mechanism {
 }
 
 impl Mechanism {
+    /// Whether it says how a program goes wrong. The later ones say only what is wrong, and fit many bugs.
+    pub fn is_specific(self) -> bool {
+        (self as u8) < Self::StatementsDropped as u8
+    }
+
     /// Whether it lies in how names or expressions are lowered, which many loop routes share.
     pub fn is_of_any_route(self) -> bool {
         use Mechanism::*;

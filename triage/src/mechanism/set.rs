@@ -62,6 +62,11 @@ impl Mechanisms {
         Self(self.0.iter().take(1).collect())
     }
 
+    /// Each of them, the most specific first.
+    pub fn iter(self) -> impl Iterator<Item = Mechanism> {
+        self.0.iter()
+    }
+
     /// Whether it has a mechanism.
     pub fn has(self, mechanism: Mechanism) -> bool {
         self.0.contains(mechanism)

@@ -24,6 +24,12 @@ impl Needs {
         self.0.is_empty()
     }
 
+    /// Whether it has each construct of `other`, wherever that stands.
+    pub fn includes(&self, other: &Self) -> bool {
+        let is_covered = |construct| other.0.iter().any(|(wider, _)| wider.covers(construct));
+        other.0.iter().all(|(construct, _)| is_covered(construct) || self.0.iter().any(|(own, _)| own == construct))
+    }
+
     /// Whether one of them stands in a loop.
     pub fn is_in_a_loop(&self) -> bool {
         self.0.iter().any(|&(_, position)| position <= Position::LoopBody)

@@ -1,31 +1,34 @@
-//! The cache: a folder for each compiler and build of hakofuzz, with one entry for each source file.
+//! The cache: a folder for each compiler and build of hakofuzz, in which audits and gates keep entries.
 //!
 //! Any entry may be missing or damaged, which only costs time.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use hakofuzz_triage::Explanation;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::file::FileAudit;
 use crate::files::{Durability, check_writable_folder, write_atomically};
 use crate::input::BadInput;
 
-/// How many compilers are kept. The one that was used longest ago goes first.
+/// How many compilers are kept for each use. The one that was used longest ago goes first.
 const KEPT: usize = 8;
-const PREFIX: &str = "audit-";
-const EXPLANATIONS: &str = "explanations.json";
 
-/// Where audits keep what they have learnt, if anywhere.
+/// What a shelf is for.
+#[derive(Debug, Clone, Copy, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum Use {
+    Audit,
+    Gate,
+}
+
+/// Where what has been learnt is kept, if anywhere.
 #[derive(Debug, Clone, Default)]
 pub struct Cache(Option<PathBuf>);
 
 /// The part of a cache that belongs to some engines.
-pub(super) struct Shelf(Option<PathBuf>);
+pub(crate) struct Shelf(Option<PathBuf>);
 
 impl Cache {
     /// A cache in this folder, which is made if need be.
@@ -42,22 +45,23 @@ impl Cache {
     }
 
     /// `settings` holds all else that results depend on.
-    pub(super) fn shelf(&self, settings: &str) -> Shelf {
+    pub(crate) fn shelf(&self, purpose: Use, settings: &str) -> Shelf {
         Shelf(self.0.as_deref().and_then(|root| {
             let build = xxh3_128(&fs::read(std::env::current_exe().ok()?).ok()?);
             let key = xxh3_128(format!("{build} {settings}").as_bytes());
-            let dir = root.join(format!("{PREFIX}{key:032x}"));
+            let dir = root.join(format!("{purpose}-{key:032x}"));
             fs::create_dir_all(&dir).ok()?;
             _ = fs::File::open(&dir).and_then(|dir| dir.set_modified(std::time::SystemTime::now()));
-            prune(root);
+            prune(root, purpose);
             Some(dir)
         }))
     }
 }
 
-fn prune(root: &Path) {
+fn prune(root: &Path, purpose: Use) {
     let is_shelf = |name: &str| {
-        name.strip_prefix(PREFIX).is_some_and(|key| key.len() == 32 && u128::from_str_radix(key, 16).is_ok())
+        name.strip_prefix(&format!("{purpose}-"))
+            .is_some_and(|key| key.len() == 32 && u128::from_str_radix(key, 16).is_ok())
     };
     let entries = fs::read_dir(root).into_iter().flatten().flatten();
     let shelves = entries.filter(|entry| entry.file_name().to_str().is_some_and(is_shelf));
@@ -68,37 +72,16 @@ fn prune(root: &Path) {
 }
 
 impl Shelf {
-    /// What was last learnt of the file at this absolute path.
-    pub fn file(&self, path: &Path) -> FileAudit {
-        self.read(&entry_name(path))
-    }
-
-    pub fn keep_file(&self, path: &Path, audit: &FileAudit) {
-        self.write(&entry_name(path), audit);
-    }
-
-    pub fn explanations(&self) -> BTreeMap<String, Explanation> {
-        self.read(EXPLANATIONS)
-    }
-
-    pub fn keep_explanations(&self, explanations: &BTreeMap<String, Explanation>) {
-        let mut all = self.explanations();
-        all.extend(explanations.clone());
-        self.write(EXPLANATIONS, &all);
-    }
-
-    fn read<T: DeserializeOwned + Default>(&self, name: &str) -> T {
+    /// An entry, or the default if it is missing or damaged.
+    pub fn read<T: DeserializeOwned + Default>(&self, name: &str) -> T {
         let bytes = self.0.as_ref().and_then(|dir| fs::read(dir.join(name)).ok());
         bytes.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
     }
 
-    fn write(&self, name: &str, value: &impl Serialize) {
+    /// Writes an entry, if it can.
+    pub fn write(&self, name: &str, value: &impl Serialize) {
         if let (Some(dir), Ok(text)) = (&self.0, serde_json::to_string(value)) {
             _ = write_atomically(&dir.join(name), &text, Durability::Cached);
         }
     }
-}
-
-fn entry_name(path: &Path) -> String {
-    format!("{:032x}.json", xxh3_128(path.as_os_str().as_encoded_bytes()))
 }

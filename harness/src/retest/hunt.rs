@@ -1,0 +1,213 @@
+//! The search near a finding whose own program is right, for another program with its bug.
+
+use hakofuzz_engines::{Engine, Halt};
+use hakofuzz_generate::{Generator, Seed, variant};
+use hakofuzz_judge::{Depth, Judge, Observations, Subject, Verdict};
+use hakofuzz_lang::Case;
+use hakofuzz_triage::{Effort, Fit, Kind, Likeness, Suspect};
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::answer::{Answer, Status};
+use crate::campaign::profile_for;
+use crate::results::Earlier;
+use crate::sources::stands_alone;
+
+/// How many variants are tried. If only MIR showed the bug, each costs five times as much.
+const VARIANTS: usize = 768;
+const VARIANTS_OF_HIDDEN: usize = 224;
+/// One in so many of them is also tried in each other configuration.
+const ALSO_ELSEWHERE: usize = 16;
+/// How many are made for each that is tried, so that there is a choice.
+const DRAWS: usize = 4;
+/// How many fresh programs are searched for the finding's constructs, and how large they may be.
+const FRESH: u64 = 3_000;
+const MAX_FRESH_EXPRESSIONS: usize = 90;
+/// How many variants are judged together.
+const CHUNK: usize = 32;
+/// How many suspects of one kind are reduced, and how many that do not fit well in all.
+const OF_A_TELLING_KIND: usize = 2;
+const POSSIBLE: usize = 4;
+/// How many variants of a suspect's smallest program are run, to see which mechanism it has.
+const NEAR_A_SUSPECT: u64 = 48;
+/// With more suspects that fit well than this, the answer is that it cannot be told.
+const MAX_TELLING: usize = 40;
+
+pub(super) struct Hunt<'a> {
+    effort: Effort<'a>,
+    finding: &'a Earlier,
+    smallest: &'a Case,
+    /// None if nothing is known of how the finding failed.
+    likeness: Option<Likeness<'a>>,
+}
+
+/// What became of some variants.
+#[derive(Default)]
+struct Bag<'a> {
+    tried: usize,
+    compared: usize,
+    failing: usize,
+    undecided: usize,
+    suspects: Vec<(Suspect, &'a dyn Engine)>,
+}
+
+impl Bag<'_> {
+    fn and(mut self, other: Self) -> Self {
+        self.tried += other.tried;
+        self.compared += other.compared;
+        self.failing += other.failing;
+        self.undecided += other.undecided;
+        self.suspects.extend(other.suspects);
+        self
+    }
+}
+
+impl<'a> Hunt<'a> {
+    pub fn new(finding: &'a Earlier, smallest: &'a Case, effort: Effort<'a>) -> Self {
+        let likeness = finding.signature.as_ref().map(|signature| Likeness::new(signature, smallest));
+        Self { effort, finding, smallest, likeness }
+    }
+
+    /// Hunts in the configurations that showed the finding, and a little in the `others`.
+    pub fn on(&self, own: &[&'a dyn Engine], others: &[&'a dyn Engine]) -> Result<Answer, Halt> {
+        let Some(seed) = Seed::of_a_bug(self.smallest) else {
+            return unknown("it is too large, or does not end soon and normally, so no variant can be made".to_owned());
+        };
+        let variants = self.variants(&seed, own[0]);
+        let few: Vec<_> = variants.iter().step_by(ALSO_ELSEWHERE).cloned().collect();
+        let here = own.iter().flat_map(|&engine| variants.chunks(CHUNK).map(move |chunk| (engine, chunk)));
+        let elsewhere = others.iter().flat_map(|&engine| few.chunks(CHUNK).map(move |chunk| (engine, chunk)));
+        let work: Vec<_> = here.chain(elsewhere).collect();
+        let bags = work.into_par_iter().map(|(engine, chunk)| self.screen(engine, chunk));
+        let Bag { tried, compared, failing, undecided, suspects } =
+            bags.try_reduce(Bag::default, |a, b| Ok(a.and(b)))?;
+
+        let mut chosen = choose(suspects);
+        let has_too_many = chosen.len() > MAX_TELLING + POSSIBLE;
+        chosen.truncate(MAX_TELLING + POSSIBLE);
+        if let Some(answer) = self.first_with_the_bug(&chosen)? {
+            Ok(answer)
+        } else if self.likeness.is_none() && failing > 0 {
+            unknown(format!(
+                "{failing} variants fail, and without the finding's evidence they cannot be told from other bugs"
+            ))
+        } else if has_too_many {
+            unknown(format!("{failing} variants fail, in more ways than can be looked into"))
+        } else if undecided > 0 {
+            unknown(format!("{undecided} variants could not be judged in time"))
+        } else if compared * 10 <= tried {
+            unknown(format!("only {compared} of {tried} variants could be compared"))
+        } else {
+            let others = if failing > 0 { format!(", but for {failing} that have other bugs") } else { String::new() };
+            Ok(Answer::new(Status::Fixed, format_args!("its program is right, and so are {compared} variants{others}")))
+        }
+    }
+
+    /// The programs that the finding was met in, edits of them and of its smallest, and fresh ones with its constructs.
+    /// Those in which its mechanism would show are preferred.
+    fn variants(&self, smallest: &Seed, engine: &dyn Engine) -> Vec<Case> {
+        let wanted = if self.finding.is_hidden { VARIANTS_OF_HIDDEN } else { VARIANTS };
+        let examples: Vec<_> = self.finding.examples.iter().filter_map(|text| stands_alone(text)).collect();
+        let larger: Vec<_> = examples.iter().filter_map(Seed::of_a_bug).collect();
+        let edited = (0..DRAWS * wanted).into_par_iter().filter_map(|index| {
+            let from = if index % 10 == 9 { larger.get(index / 10 % larger.len().max(1)) } else { None };
+            variant(from.unwrap_or(smallest), index as u64)
+        });
+        let mut edited: Vec<_> = edited.collect();
+        let mut texts = FxHashSet::default();
+        edited.retain(|case| texts.insert(case.source().into_owned()));
+        // A mechanism is a guess at the bug, so every fourth is taken whatever it says.
+        let is_promising = |(index, case): &(usize, Case)| index % 4 == 0 || self.could_show_in(case);
+        let edited: Vec<_> = edited.into_par_iter().enumerate().filter(is_promising).map(|(_, case)| case).collect();
+
+        let fresh = self.fresh(engine).into_iter().take(wanted / 8);
+        let subset = engine.capabilities().subset;
+        let all = [self.smallest.clone()].into_iter().chain(examples).chain(fresh).chain(edited);
+        all.filter(|case| subset.lacks(&case.program).is_none()).take(wanted).collect()
+    }
+
+    fn could_show_in(&self, case: &Case) -> bool {
+        self.likeness.as_ref().is_none_or(|likeness| likeness.could_show_in(case))
+    }
+
+    fn fresh(&self, engine: &dyn Engine) -> Vec<Case> {
+        let Some(likeness) = &self.likeness else { return Vec::new() };
+        let new_generator = || Generator::new(profile_for(engine));
+        let cases = (0..FRESH).into_par_iter().map_init(new_generator, |generator, index| {
+            let mut case = Case::default();
+            generator.seeded(0, index, 0, &[], &mut case);
+            let is_small = case.program.exprs.len() <= MAX_FRESH_EXPRESSIONS;
+            (is_small && likeness.has_the_constructs(&case) && likeness.could_show_in(&case)).then_some(case)
+        });
+        cases.flatten().collect()
+    }
+
+    fn screen(&self, engine: &'a dyn Engine, variants: &[Case]) -> Result<Bag<'a>, Halt> {
+        self.effort.stop.check()?;
+        let depth =
+            if self.finding.is_hidden || !engine.capabilities().is_external() { Depth::Full } else { Depth::Quick };
+        let (mut judge, cases): (_, Vec<_>) =
+            (Judge::new(engine)?, variants.iter().map(|case| (case, depth)).collect());
+        let judgements = judge.screen(&cases, &mut Observations::default()).complete()?;
+        let mut bag = Bag { tried: variants.len(), ..Bag::default() };
+        for (case, judgement) in variants.iter().zip(judgements) {
+            match judgement.verdict {
+                Verdict::Agreed { .. } => bag.compared += 1,
+                Verdict::Refused(_) => {}
+                Verdict::Inconclusive(doubt) => bag.undecided += usize::from(doubt.kind().is_of_the_moment()),
+                Verdict::Failed(failure) => {
+                    (bag.compared, bag.failing) = (bag.compared + 1, bag.failing + 1);
+                    if let Some(likeness) = &self.likeness {
+                        let suspect = likeness.suspect(&mut judge, case.clone(), *failure)?;
+                        bag.suspects.extend(suspect.map(|suspect| (suspect, engine)));
+                    }
+                }
+            }
+        }
+        Ok(bag)
+    }
+
+    /// Reduces suspects, as many at once as there are threads, until one has the finding's bug.
+    fn first_with_the_bug(&self, suspects: &[(Suspect, &dyn Engine)]) -> Result<Option<Answer>, Halt> {
+        let Some(likeness) = &self.likeness else { return Ok(None) };
+        let confirm = |(suspect, engine): &(Suspect, &dyn Engine)| {
+            let mut subject = Subject::new(*engine)?;
+            let Some(found) = likeness.confirm(&mut subject, suspect, self.effort)? else { return Ok(None) };
+            let (seed, subset) = (Seed::of_a_bug(&found), engine.capabilities().subset);
+            let nearby = (0..NEAR_A_SUSPECT).filter_map(|index| variant(seed.as_ref()?, index));
+            let nearby: Vec<_> = nearby.filter(|case| subset.lacks(&case.program).is_none()).collect();
+            let is_borne_out = likeness.is_borne_out_by(&mut subject.head, &nearby)?;
+            Ok(is_borne_out.then(|| (found.source().into_owned(), engine.configuration())))
+        };
+        for wave in suspects.chunks(rayon::current_num_threads()) {
+            let found: Vec<_> = wave.par_iter().map(confirm).collect::<Result<_, Halt>>()?;
+            if let Some(remaining) = found.into_iter().flatten().next() {
+                let reason = format!("its program is right, but this one has the same bug on {}", remaining.1);
+                return Ok(Some(Answer { remaining: Some(remaining), ..Answer::new(Status::PartlyFixed, reason) }));
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn unknown(reason: String) -> Result<Answer, Halt> {
+    Ok(Answer::new(Status::Unknown, format_args!("its program is right, but {reason}")))
+}
+
+/// The suspects that are worth a reduction, the likeliest first.
+fn choose(mut suspects: Vec<(Suspect, &dyn Engine)>) -> Vec<(Suspect, &dyn Engine)> {
+    suspects.sort_by_key(|(suspect, _)| suspect.order());
+    let (mut taken, mut possible) = (FxHashMap::<Kind, usize>::default(), 0);
+    suspects.retain(|(suspect, _)| {
+        let of_its_kind = taken.entry(suspect.kind.clone()).or_default();
+        *of_its_kind += 1;
+        match suspect.kind.fit {
+            Fit::Telling => *of_its_kind <= OF_A_TELLING_KIND,
+            Fit::Possible => {
+                possible += usize::from(*of_its_kind == 1);
+                *of_its_kind == 1 && possible <= POSSIBLE
+            }
+        }
+    });
+    suspects
+}

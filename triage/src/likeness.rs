@@ -1,0 +1,178 @@
+//! Whether another program fails as a finding did, and not through another bug.
+//!
+//! Only a reduction can say so, since it sheds whatever its bug does not need: if it sheds what the finding's program
+//! is made of, the bug is another. Reductions are dear, so evidence first rules out what it can, and orders the rest.
+
+use hakofuzz_engines::{Halt, Route};
+use hakofuzz_judge::{Depth, Failure, Judge, Observations, Subject};
+use hakofuzz_lang::Case;
+use hakofuzz_lang::features::Features;
+use hakofuzz_oracles::Oracle;
+use hakofuzz_oracles::blame::Blame;
+use rustc_hash::FxHashMap;
+
+use crate::effort::Effort;
+use crate::evidence::{Defect, Evidence};
+use crate::mechanism::{Mechanism, Mechanisms};
+use crate::needs::Needs;
+use crate::reduction::{Reduced, reduce};
+use crate::repeats::Frequency;
+use crate::signature::Signature;
+
+/// How well a failure fits a finding, before it is reduced. The best comes first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Fit {
+    /// It has the finding's defect, or the finding's mechanism gives exactly its wrong output.
+    Telling,
+    /// Nothing speaks against it.
+    Possible,
+}
+
+/// What failures of one bug tend to have in common. Few of each kind need be reduced.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Kind {
+    /// How well they fit.
+    pub fit: Fit,
+    evidence: Evidence,
+    routes: Vec<Route>,
+    wider: Needs,
+}
+
+/// A failure that may be the finding's bug.
+#[derive(Debug)]
+pub struct Suspect {
+    /// Its kind.
+    pub kind: Kind,
+    case: Case,
+    failure: Failure,
+}
+
+impl Suspect {
+    /// The likeliest come first, and of those the quickest to reduce.
+    pub fn order(&self) -> (Fit, usize) {
+        (self.kind.fit, self.case.program.exprs.len())
+    }
+}
+
+/// A finding, as the measure of other failures.
+#[derive(Debug)]
+pub struct Likeness<'a> {
+    signature: &'a Signature,
+    features: Features,
+    wider: Needs,
+}
+
+impl<'a> Likeness<'a> {
+    /// The likeness of a finding, with its smallest program.
+    pub fn new(signature: &'a Signature, smallest: &Case) -> Self {
+        Self { signature, features: Features::of(&smallest.program), wider: Needs::of(smallest) }
+    }
+
+    fn mechanism(&self) -> Option<Mechanism> {
+        self.signature.traits.mechanisms.first()
+    }
+
+    /// Whether a program has all constructs of the finding's own.
+    pub fn has_the_constructs(&self, case: &Case) -> bool {
+        let features = Features::of(&case.program);
+        self.features.iter().all(|feature| features.has(feature))
+    }
+
+    /// Whether the finding's mechanism, if it has one, would change what a program does.
+    pub fn could_show_in(&self, case: &Case) -> bool {
+        let mechanisms = self.signature.traits.mechanisms.only_first();
+        mechanisms.is_empty() || mechanisms.could_affect(case)
+    }
+
+    /// A lowering's wrong value may be printed, stop the run, or be undefined.
+    fn is_by_values(&self) -> bool {
+        let traits = &self.signature.traits;
+        traits.blame == Blame::Lowering && matches!(traits.oracle, Oracle::Output | Oracle::Ssa)
+    }
+
+    /// A failure as a suspect, unless its evidence rules it out.
+    pub fn suspect(&self, judge: &mut Judge, case: Case, failure: Failure) -> Result<Option<Suspect>, Halt> {
+        let (traits, evidence) = (&self.signature.traits, Evidence::of(judge.engine(), &case, &failure));
+        let has_its_defect =
+            evidence.oracle == traits.oracle && evidence.defect.as_ref().map(Defect::to_string) == traits.defect;
+        let is_by_values = self.is_by_values() && matches!(evidence.oracle, Oracle::Output | Oracle::Ssa);
+        let has_its_blame = evidence.blame == traits.blame || [evidence.blame, traits.blame].contains(&Blame::Unknown);
+        if !has_its_blame || !(has_its_defect || is_by_values) {
+            return Ok(None);
+        }
+        let mut routes = if traits.blame == Blame::Lowering { judge.routes(&case)? } else { Vec::new() };
+        routes.sort();
+        routes.dedup();
+        if self
+            .signature
+            .route
+            .as_ref()
+            .is_some_and(|own| !routes.is_empty() && routes.iter().all(|route| route.name != *own))
+        {
+            return Ok(None);
+        }
+        let is_telling = has_its_defect && self.mechanism().is_none_or(|mechanism| evidence.mechanisms.has(mechanism));
+        let fit = if is_telling { Fit::Telling } else { Fit::Possible };
+        let evidence = Evidence { mechanisms: evidence.mechanisms.only_first(), ..evidence };
+        Ok(Some(Suspect { kind: Kind { fit, evidence, routes, wider: Needs::of(&case) }, case, failure }))
+    }
+
+    /// Reduces a suspect, and gives its smallest program if that has the finding's bug.
+    pub fn confirm(&self, subject: &mut Subject, suspect: &Suspect, effort: Effort) -> Result<Option<Case>, Halt> {
+        let Suspect { case, failure, .. } = suspect;
+        let alone = match failure.batch {
+            Some(_) => subject.head.judge(case, Depth::Full)?.verdict.failure(),
+            None => Some(failure.clone()),
+        };
+        let Some(failure) = alone else { return Ok(None) };
+        let frequency = Frequency::of(&mut subject.head, case, &failure, effort.repeats)?;
+        let reduced = reduce(std::slice::from_mut(subject), case, &failure, frequency, effort)?;
+        effort.stop.check()?;
+        let is_its_bug = self.is_the_bug_of(&reduced);
+        let title = &reduced.finding.title;
+        tracing::debug!(
+            "a {:?} suspect reduces to {title:?}; the same bug: {is_its_bug}\n{}",
+            suspect.kind.fit,
+            reduced.case.source()
+        );
+        Ok(is_its_bug.then_some(reduced.case))
+    }
+
+    /// Whether the `variants` of a confirmed program bear that out. Several mechanisms can fit one small program, but
+    /// only that of its bug goes on fitting as variables and prints are added.
+    pub fn is_borne_out_by(&self, judge: &mut Judge, variants: &[Case]) -> Result<bool, Halt> {
+        let Some(own) = self.mechanism().filter(|own| own.is_specific()) else { return Ok(true) };
+        let cases: Vec<_> = variants.iter().map(|case| (case, Depth::Run)).collect();
+        let judgements = judge.screen(&cases, &mut Observations::default()).complete()?;
+        let mut fits = FxHashMap::<Mechanism, usize>::default();
+        for (case, judgement) in variants.iter().zip(judgements) {
+            let wrong = judgement.verdict.failure().and_then(|failure| failure.wrong);
+            let fitting = wrong.map(|wrong| Mechanisms::ALL.that_give(case, &wrong)).unwrap_or_default();
+            fitting
+                .iter()
+                .filter(|mechanism| mechanism.is_specific())
+                .for_each(|mechanism| *fits.entry(mechanism).or_default() += 1);
+        }
+        tracing::debug!("the mechanisms that fit its variants: {fits:?}");
+        let own = fits.get(&own).copied().unwrap_or(0);
+        Ok(fits.values().all(|&rival| rival <= own + own / 4 + 1))
+    }
+
+    /// What a half fix leaves needs more than the finding did, but no less.
+    fn is_the_bug_of(&self, reduced: &Reduced) -> bool {
+        let (own, other) = (self.signature, &reduced.finding.signature);
+        if own.traits.blame != other.traits.blame || own.flaky != other.flaky {
+            return false;
+        }
+        let wider = Needs::of(&reduced.case);
+        if !self.wider.is_empty() {
+            let goes_wrong_alike =
+                own.what == other.what || (self.is_by_values() && reduced.evidence.is_of_a_wrong_value());
+            return goes_wrong_alike && wider.includes(&self.wider);
+        }
+        let has_its_words = own.what == other.what && own.needs.iter().all(|need| other.needs.contains(need));
+        let has_its_mechanism = self.mechanism().is_some() && self.mechanism() == other.traits.mechanisms.first();
+        (has_its_words && own.route == other.route)
+            || (!wider.is_empty() && has_its_mechanism && self.has_the_constructs(&reduced.case))
+    }
+}
