@@ -7,7 +7,7 @@ use hakofuzz_lang::features::{Feature, Features};
 use hakofuzz_lang::{Home, Program};
 use serde::{Deserialize, Serialize};
 
-use crate::{Counters, Halt, Reply, Unit};
+use crate::{Counters, Halt, Mode, Reply, Unit};
 
 /// A product that an engine can be asked for. They are in the order of the pipeline.
 #[derive(Debug, EnumSetType)]
@@ -85,6 +85,13 @@ impl Configuration {
     }
 }
 
+impl Mode {
+    /// The mode of a configuration, unless it names one that this release does not have.
+    pub fn of(configuration: &Configuration) -> Option<Self> {
+        configuration.mode.as_ref().map_or(Some(Self::Default), |name| name.parse().ok())
+    }
+}
+
 impl fmt::Display for Configuration {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.mode {
@@ -142,6 +149,11 @@ pub trait Engine: Sync {
 
     /// What it can do.
     fn capabilities(&self) -> Capabilities;
+
+    /// The same compiler in another mode, if it has that and runs a trivial program in it.
+    fn in_mode(&self, _mode: Mode) -> Result<Option<Box<dyn Engine>>, Halt> {
+        Ok(None)
+    }
 
     /// The state that one worker needs.
     fn session(&self) -> Result<Box<dyn Session + '_>, Halt>;

@@ -62,7 +62,10 @@ pub fn write_atomically(path: &Path, text: &str, durability: Durability) -> Resu
 }
 
 fn unwritable(path: &Path, cause: io::Error) -> BadInput {
-    BadInput::at(path, format_args!("cannot write here: {}", cause.kind()))
+    match cause.kind() {
+        io::ErrorKind::NotFound => BadInput::at(path, "cannot write here: there is no such folder"),
+        kind => BadInput::at(path, format_args!("cannot write here: {kind}")),
+    }
 }
 
 /// Fails if no file can be made in a folder.

@@ -6,22 +6,26 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use hakofuzz_engines::{Engine, Mode, smoke_script};
-use hakofuzz_judge::{Judge, Verdict, Visibility};
+use hakofuzz_judge::{Failure, Judge, Verdict, Visibility};
 use hakofuzz_lang::{Case, Incomparable};
+use hakofuzz_oracles::Oracle;
 use hakofuzz_triage::{TRIES_TO_CLEAR, as_tests, failing_test};
 
-use crate::files::{Durability, write_atomically};
+use crate::files::{Durability, check_writable_file, write_atomically};
 use crate::input::BadInput;
+use crate::results::{Earlier, FindingFile, FindingFolder, REDUCED, TEST};
 use crate::sources::{Admission, Resolver, Source};
 
 /// A program that is fit to be a test.
 #[derive(Debug)]
 pub struct Test {
     case: Case,
-    /// Whether it is not the program as it was given, and no compiler has been seen to fail it.
-    pub is_untried: bool,
+    /// The program as it was given, if the test is a rewrite of it that no compiler has been seen to fail.
+    given: Option<Case>,
     /// Whether it is known that a plain run of it shows nothing wrong.
-    pub is_hidden: bool,
+    shows_only_in_mir: bool,
+    /// The mode in which it fails.
+    pub mode: Mode,
 }
 
 fn read(path: &Path, resolver: &Resolver) -> Result<Case, BadInput> {
@@ -40,33 +44,56 @@ impl Test {
     pub fn of(path: &Path, resolver: &Resolver) -> Result<Self, BadInput> {
         let given = read(path, resolver)?;
         let case = as_tests(&given).into_iter().next().unwrap_or_else(|| given.clone());
-        Ok(Self { is_untried: case.source() != given.source(), is_hidden: false, case })
+        let given = (case.source() != given.source()).then_some(given);
+        Ok(Self { case, given, shows_only_in_mir: false, mode: Mode::Default })
     }
 
-    /// The same in a form that one of the engines fails. It is an error if none fails the program.
-    pub fn failing_on(engines: &[&dyn Engine], path: &Path, resolver: &Resolver) -> Result<Self> {
+    /// The test of a finding. A run that writes `finding.json` has tried the forms of a test, and saved one if it fails.
+    pub fn of_finding(folder: &FindingFolder, resolver: &Resolver) -> Result<Self, BadInput> {
+        let FindingFolder { dir, finding, .. } = folder;
+        let (shows_only_in_mir, mode) = (finding.is_hidden, finding.modes().next().unwrap_or_default());
+        if !dir.join(FindingFile::NAME).exists() {
+            return Ok(Self { shows_only_in_mir, mode, ..Self::of(&dir.join(REDUCED), resolver)? });
+        }
+        let name = if dir.join(TEST).is_file() { TEST } else { REDUCED };
+        Ok(Self { case: read(&dir.join(name), resolver)?, given: None, shows_only_in_mir, mode })
+    }
+
+    /// The program in a form that one of the engines fails. It is an error if none fails it. A refusal counts only
+    /// if that is what its `finding` is about.
+    pub fn failing_on(
+        engines: &[&dyn Engine],
+        path: &Path,
+        finding: Option<&Earlier>,
+        resolver: &Resolver,
+    ) -> Result<Self> {
         let given = read(path, resolver)?;
         if given.program.outside_reach().is_some() {
-            return Err(BadInput::at(
-                path,
-                "it may reach outside itself, and so is not run; promote it without a target",
-            )
-            .into());
+            let cause = "it may reach outside itself, and so is not run; promote it without a target";
+            return Err(BadInput::at(path, cause).into());
         }
         for &engine in engines {
             let mut judge = Judge::new(engine)?;
-            match judge.provoke(&given, TRIES_TO_CLEAR)?.verdict {
-                Verdict::Failed(failure) => {
-                    let case = failing_test(&mut judge, &given, &failure)?.unwrap_or(given);
-                    let is_hidden =
-                        judge.examine(&case)?.failure().is_some_and(|now| now.visibility != Visibility::InRun);
-                    return Ok(Self { case, is_untried: false, is_hidden });
+            let failure = match judge.provoke(&given, TRIES_TO_CLEAR)?.verdict {
+                Verdict::Failed(failure) => *failure,
+                Verdict::Refused(reason) if finding.and_then(Earlier::oracle) == Some(Oracle::Refusal) => {
+                    Failure::newly_refused(reason)
                 }
                 Verdict::Inconclusive(doubt) => anyhow::bail!("{}: inconclusive: {doubt}", path.display()),
-                Verdict::Agreed { .. } | Verdict::Refused(_) => {}
-            }
+                Verdict::Agreed { .. } | Verdict::Refused(_) => continue,
+            };
+            let case = failing_test(&mut judge, &given, &failure)?.unwrap_or(given);
+            let shows_only_in_mir =
+                judge.examine(&case)?.failure().is_some_and(|now| now.visibility != Visibility::InRun);
+            let mode = Mode::of(&engine.configuration()).unwrap_or_default();
+            return Ok(Self { case, given: None, shows_only_in_mir, mode });
         }
         Err(BadInput::at(path, "the target does not fail it; name one that still has the bug").into())
+    }
+
+    /// Whether it is a rewrite that no compiler has been seen to fail.
+    pub fn is_untried(&self) -> bool {
+        self.given.is_some()
     }
 
     /// Whether it returns 0 when it is compiled right.
@@ -75,41 +102,45 @@ impl Test {
     }
 
     /// Adds it to a corpus as `NAME.hako` with its right output as `NAME.expected`, and perhaps writes it as a smoke
-    /// test for a mode. It overwrites nothing, and gives the path of the program.
-    pub fn save(&self, corpus: &Path, name: &str, smoke: Option<(&Path, Mode)>) -> Result<PathBuf> {
+    /// test. An untried rewrite may have lost the bug, so the program as it was given then goes in as `NAME.given.hako`.
+    /// It overwrites nothing, and gives the path of the test.
+    pub fn save(&self, corpus: &Path, name: &str, smoke: Option<&Path>) -> Result<PathBuf> {
         if name.is_empty() || name.contains('/') {
             return Err(BadInput(format!("{name:?} is not a file name")).into());
         }
-        let [source, expected] = ["hako", "expected"].map(|extension| corpus.join(format!("{name}.{extension}")));
-        if let Some(taken) = [&source, &expected].into_iter().find(|path| path.exists()) {
+        let path = |extension| corpus.join(format!("{name}.{extension}"));
+        let mut files = vec![(path("expected"), self.case.output.as_str().into()), (path("hako"), self.case.source())];
+        files.extend(self.given.as_ref().map(|given| (path("given.hako"), given.source())));
+        if let Some((taken, _)) = files.iter().find(|(path, _)| path.exists()) {
             return Err(BadInput::at(taken, "this file exists already; choose another name by --name").into());
         }
-        if let Some((script, mode)) = smoke {
-            self.save_script(script, mode)?;
-        }
+        smoke.map_or(Ok(()), |script| self.check_script(script))?;
         fs::create_dir_all(corpus).with_context(|| format!("cannot make {}", corpus.display()))?;
-        write_atomically(&expected, &self.case.output, Durability::Synced)?;
-        write_atomically(&source, &self.case.source(), Durability::Synced)?;
-        Ok(source)
+        files.iter().try_for_each(|(path, text)| write_atomically(path, text, Durability::Synced))?;
+        if let Some(script) = smoke {
+            let text = smoke_script(&self.case.source(), &self.case.output, self.mode);
+            write_atomically(script, &text, Durability::Synced)?;
+            fs::set_permissions(script, Permissions::from_mode(0o755))
+                .with_context(|| format!("cannot write {}", script.display()))?;
+        }
+        Ok(path("hako"))
     }
 
-    fn save_script(&self, path: &Path, mode: Mode) -> Result<()> {
-        let (source, expected) = (self.case.source(), &self.case.output);
+    /// Fails unless a script of it would fail before the fix and pass after it, and can be written at `path`.
+    fn check_script(&self, path: &Path) -> Result<(), BadInput> {
         let obstacles = [
             (path.exists(), "this file exists already"),
             (
-                self.is_hidden,
+                self.shows_only_in_mir,
                 "a plain run of the program is right, so the script could not fail; only the gate checks its MIR",
             ),
-            (!self.returns_zero(), "no form of the program that returns 0 shows the bug, so the script could not pass"),
-            (source.contains('\0'), "a script cannot hold the program, which has a NUL character"),
+            (self.is_untried(), "the program must be rewritten, which may hide its bug; name the unfixed --hakorune"),
+            (!self.returns_zero(), "no form of the program that returns 0 is known to show the bug, as a script needs"),
+            (self.case.source().contains('\0'), "a script cannot hold the program, which has a NUL character"),
         ];
-        if let Some((_, cause)) = obstacles.into_iter().find(|&(applies, _)| applies) {
-            return Err(BadInput::at(path, cause).into());
+        match obstacles.into_iter().find(|&(applies, _)| applies) {
+            Some((_, cause)) => Err(BadInput::at(path, cause)),
+            None => check_writable_file(path),
         }
-        crate::files::check_writable_file(path)?;
-        write_atomically(path, &smoke_script(&source, expected, mode), Durability::Synced)?;
-        fs::set_permissions(path, Permissions::from_mode(0o755))
-            .with_context(|| format!("cannot write {}", path.display()))
     }
 }

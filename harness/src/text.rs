@@ -33,6 +33,11 @@ pub fn json_for_log(json: &str) -> String {
     shown
 }
 
+/// A number with the words for one thing or for several.
+pub fn counted<N: std::fmt::Display + PartialEq + From<u8>>(count: N, one: &str, several: &str) -> String {
+    format!("{count} {}", if count == N::from(1) { one } else { several })
+}
+
 /// A few names, and how many more there are.
 pub fn some_of(names: &[impl AsRef<str>]) -> String {
     const SHOWN: usize = 20;

@@ -84,6 +84,12 @@ impl<'a> Likeness<'a> {
         mechanisms.is_empty() || mechanisms.could_affect(case)
     }
 
+    /// Whether the finding is that programs are newly refused for this reason.
+    pub fn is_refused_for(&self, reason: &str) -> bool {
+        let traits = &self.signature.traits;
+        traits.oracle == Oracle::Refusal && traits.defect.as_deref() == Some(reason)
+    }
+
     /// A lowering's wrong value may be printed, stop the run, or be undefined.
     fn is_by_values(&self) -> bool {
         let traits = &self.signature.traits;

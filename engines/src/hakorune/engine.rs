@@ -24,6 +24,9 @@ const USAGE_ERROR: u8 = 2;
 pub struct Hakorune(Binary);
 
 impl Hakorune {
+    /// The name of the target in findings and stored files.
+    pub const NAME: &str = "hakorune";
+
     /// Checks that a binary can run a trivial program in each mode, and finds out what it can do. A bare name is
     /// looked for in the current folder, and then on the `PATH`.
     pub fn probe(path: &Path, modes: &[Mode], settings: &Settings) -> Result<Vec<Self>, Halt> {
@@ -74,7 +77,7 @@ fn find_mir_flag(invoker: &Invoker, file: &File) -> Result<Option<MirFlag>, Halt
 impl Engine for Hakorune {
     fn configuration(&self) -> Configuration {
         let mode = (self.0.mode != Mode::Default).then(|| self.0.mode.to_string());
-        Configuration { target: "hakorune".to_owned(), mode }
+        Configuration { target: Self::NAME.to_owned(), mode }
     }
 
     fn describe(&self) -> String {
@@ -96,6 +99,14 @@ impl Engine for Hakorune {
             batches: true,
             is_deterministic: false,
             mode_changes_lowering: mode.changes_lowering(),
+        }
+    }
+
+    fn in_mode(&self, mode: Mode) -> Result<Option<Box<dyn Engine>>, Halt> {
+        match probe_mode(&self.0.executable, mode, &self.0.settings) {
+            Ok(binary) => Ok(Some(Box::new(Self(binary)))),
+            Err(Halt::Unfit { .. }) => Ok(None),
+            Err(halt) => Err(halt),
         }
     }
 

@@ -45,6 +45,9 @@ pub trait Recorded: Sync {
     /// apart than the gate does is read in the light of what HEAD does `now`.
     fn side(&self, program: usize, engine: &dyn Engine, now: &Judgement) -> Side;
 
+    /// Whether it did that in a file with other programs, and got the program right alone.
+    fn fails_only_when_shared(&self, program: usize, engine: &dyn Engine) -> bool;
+
     /// If it did that only now and then, how its tries went.
     fn tries(&self, program: usize, engine: &dyn Engine) -> Option<&Tries>;
 }

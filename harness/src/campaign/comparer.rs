@@ -1,7 +1,7 @@
 //! Puts programs to one engine, and holds each answer against the campaign's baseline.
 //!
-//! A gate rules on what a program does in a file of its own. Sharing a process is only the quick way to see that it is
-//! right: whatever else a shared process shows is looked at again.
+//! A program that is right in a process that it shares counts as right. Whatever else such a process shows is looked at
+//! again, in a file of the program's own.
 
 use hakofuzz_core::Limits;
 use hakofuzz_engines::Halt;
@@ -153,21 +153,31 @@ impl<'a> Comparer<'a> {
             }
             (_, None) => self.against_nothing(head),
         };
-        if comparison.ruling == Ruling::Red && self.is_accepted(program, &comparison.head) {
+        let is_shared = slot.case.written.is_none() && case.written.is_some();
+        if comparison.ruling == Ruling::Red && self.is_accepted(program, &comparison.head, is_shared) {
             comparison.ruling = Ruling::Accepted;
         }
-        self.record(place, &comparison, results);
+        self.record(place, &comparison, is_shared, results);
         Ok(Assessment::of(self.engine, comparison, base_doubt.as_ref()))
     }
 
-    /// Whether the user has accepted that HEAD does so with a program.
-    fn is_accepted(&self, program: usize, head: &Judgement) -> bool {
+    /// Whether the user has accepted that HEAD does so with a program, or with a file that it `is_shared` in.
+    fn is_accepted(&self, program: usize, head: &Judgement, is_shared: bool) -> bool {
         let Baseline::Engines(bases) = self.campaign.baseline else { return false };
         let engine = self.subject.head.engine();
-        bases.accepted.is_some_and(|file| file.side(program, engine, head).standing == head.side().standing)
+        bases.accepted.is_some_and(|file| {
+            file.side(program, engine, head).standing == head.side().standing
+                && file.fails_only_when_shared(program, engine) == is_shared
+        })
     }
 
-    fn record(&self, Place { program, engine }: Place, comparison: &Comparison, results: &mut Results) {
+    fn record(
+        &self,
+        Place { program, engine }: Place,
+        comparison: &Comparison,
+        is_shared: bool,
+        results: &mut Results,
+    ) {
         let Comparison { ruling, base, head, flaky } = comparison;
         if let Some(doubt) = head.missed_check().filter(|_| !matches!(ruling, Ruling::Undecided(_))) {
             *results.observed.unchecked.entry(doubt.to_string()).or_default() += 1;
@@ -177,7 +187,7 @@ impl<'a> Comparer<'a> {
                 *results.uncompared.entry(self.subject.head.engine().configuration().to_string()).or_default() += 1;
             }
             let (base, head, ruling, flaky) = (base.clone(), head.side(), *ruling, flaky.clone());
-            results.cells.push(Cell { program, engine, base, head, ruling, flaky });
+            results.cells.push(Cell { program, engine, base, head, ruling, flaky, is_shared });
         }
     }
 
@@ -202,18 +212,18 @@ impl<'a> Comparer<'a> {
             if let Verdict::Failed(_) = base.verdict
                 && later.case.written.is_none()
             {
-                let is_right_alone = is_plainly_right(&self.subject.head.judge(&later.case, Depth::Run)?);
-                base = if is_right_alone {
-                    judge.judge(&later.case, Depth::Run)?
-                } else {
-                    Verdict::Agreed { shape: None }.into()
-                };
+                // Each was seen among others. It is a fix only if they differ alone too.
+                if !is_plainly_right(&self.subject.head.judge(&later.case, Depth::Run)?) {
+                    continue;
+                }
+                base = judge.judge(&later.case, Depth::Run)?;
             }
             sides.push((base.side(), later));
         }
         for (base, Deferred { place: Place { program, engine }, head, .. }) in sides {
             let ruling = gate::rule(&base, &head, self.subject.waivers);
-            results.cells.push(Cell { program, engine, base, head, ruling, flaky: None });
+            debug_assert!(ruling.is_green(), "a right HEAD is never worse");
+            results.cells.push(Cell { program, engine, base, head, ruling, flaky: None, is_shared: false });
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use hakofuzz_engines::{Engine, Halt, Stop};
+use hakofuzz_engines::{Engine, Halt, Mode, Stop};
 use hakofuzz_generate::Profile;
 use hakofuzz_judge::{Judge, Subject};
 use hakofuzz_lang::Case;
@@ -129,6 +129,13 @@ impl<'a> Campaign<'a> {
         }
         let blocks = (0..).map(|turn| self.programs.block(self.shard.block(turn)));
         Some(blocks.take_while(|range| !range.is_empty()).map(|range| range.end - range.start).sum())
+    }
+
+    /// Its first compiler in those of these modes that it does not test, and in which that can run a program at all.
+    pub(crate) fn in_other_modes(&self, modes: &[Mode]) -> Result<Vec<Box<dyn Engine>>, Halt> {
+        let is_tested = |mode| self.engines.iter().any(|engine| Mode::of(&engine.configuration()) == Some(mode));
+        let others = modes.iter().filter(|&&mode| !is_tested(mode));
+        others.filter_map(|&mode| self.engines[0].in_mode(mode).transpose()).collect()
     }
 
     /// What decides which of its files and texts are judged.

@@ -89,8 +89,10 @@ impl Slot {
                 .map_err(|error| Skip::unusable(&named.name, error))?,
             None => Source::of_named(named),
         };
-        let admission =
-            Admission { allows_outside: campaign.allows_outside || named.is_harmless, ..campaign.admission() };
+        let mut admission = campaign.admission();
+        admission.allows_outside |= named.is_harmless;
+        // Any file of a folder may turn out to be no test. A program of a list was put there to be judged.
+        admission.has_base &= named.path.is_some();
         self.load(source, admission, campaign, results)?;
         self.depth = if named.checks == Checks::Run { Depth::Quick } else { Depth::Full };
         // What goes on record is what a program does alone.

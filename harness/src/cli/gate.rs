@@ -9,6 +9,7 @@ use hakofuzz::gate::{self, Corpus, Judged, KnownBaseline, KnownFile, Remembered,
 use hakofuzz::input::{BadInput, Named};
 use hakofuzz::results::{Record, Results};
 use hakofuzz::store::Store;
+use hakofuzz::text::counted;
 
 use super::conclude::{conclude, judge_all};
 use super::console::{Exit, say};
@@ -44,7 +45,7 @@ pub struct Args {
     #[arg(long, visible_alias = "allow-new-refusals")]
     allow_refusals: bool,
     /// Judge one program for `git bisect run`: 0 right, 1 wrong, 125 refused or cannot tell, 128 bad usage
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["base", "known", "write_known"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["base", "known", "write_known", "suite", "fail_fast", "keep_going"])]
     bisect: Option<PathBuf>,
     /// With --bisect, count a refusal as wrong
     #[arg(long, requires = "bisect")]
@@ -55,7 +56,7 @@ pub struct Args {
     /// Programs to replay besides the built-in ones [default: corpus/, if it exists]
     #[arg(long, value_name = "DIR")]
     corpus: Option<PathBuf>,
-    /// For a binary or a command, a suite from `hakofuzz distil` in place of the built-in one
+    /// For a binary or a command, a suite from `hakofuzz distil` in place of the distilled programs
     #[arg(long, value_name = "FILE")]
     suite: Option<PathBuf>,
     #[command(flatten)]
@@ -98,7 +99,8 @@ impl Args {
         };
         corpus.skipped.into_iter().for_each(|skip| record.progress.settled.skip(skip));
         let Some(path) = self.written() else {
-            record.gating.accept = self.command_to_accept(file.as_ref()).filter(|_| record.results().failing > 0);
+            record.gating.accept =
+                self.command_to_accept(file.as_ref(), &targets).filter(|_| record.results().failing > 0);
             return conclude(&record, store, self.output.json, targets.stop());
         };
         let new_file = |results: &Results| self.new_file(file.clone(), &targets, &suite, results);
@@ -182,13 +184,16 @@ impl Args {
     }
 
     /// The command after which this gate lets its regressions pass.
-    fn command_to_accept(&self, file: Option<&KnownFile>) -> Option<String> {
+    fn command_to_accept(&self, file: Option<&KnownFile>, targets: &Targets) -> Option<String> {
         let (flag, path) = match (&self.base, self.known.as_deref()) {
             (Some(_), Some(path)) if file.is_some_and(|file| !file.is_format_1()) => ("--accept", path),
             (Some(_), _) => ("--accept", Path::new("accepted.toml")),
             (None, path) => ("--write-known", path?),
         };
-        Some(own_command::with(&["--known", "--out"], &["--json", "--fail-fast"], flag, path))
+        // A rewrite must test all that the file records.
+        let untested = file.filter(|_| self.base.is_none()).map(|file| file.untested(&targets.engines()));
+        let more = self.target.options_to_add(&untested.unwrap_or_default())?;
+        Some(own_command::with(&["--known", "--out"], &["--json", "--fail-fast"], more, flag, path))
     }
 
     fn new_file(&self, old: Option<KnownFile>, targets: &Targets, suite: &Suite, results: &Results) -> KnownFile {
@@ -225,7 +230,8 @@ impl Args {
         let exit = conclude(&record, store, self.output.json, targets.stop())?;
         match (written, path.display(), results.failing) {
             (Ok(()), path, count) if self.accept.is_some() => {
-                say(format_args!("added {count} regressions to {path}; gate with --known {path}"))
+                let added = counted(count, "regression", "regressions");
+                say(format_args!("added {added} to {path}; gate with --known {path}"))
             }
             (Ok(()), path, count) => say(format_args!("wrote {path}, with {count} failing programs")),
             (Err(_), ..) => {}

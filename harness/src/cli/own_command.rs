@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-/// The command as a shell takes it, without some options that have a value and some `switches`, and with one more.
-pub fn with(options: &[&str], switches: &[&str], flag: &str, value: &Path) -> String {
+/// The command as a shell takes it, without some options that have a value and some `switches`, and with `more` words
+/// and a `flag` for a path.
+pub fn with(options: &[&str], switches: &[&str], more: Vec<String>, flag: &str, value: &Path) -> String {
     let given = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
     let mut words = without(given, options, switches);
     // A path that starts with `-` would be taken for an option.
@@ -12,6 +13,7 @@ pub fn with(options: &[&str], switches: &[&str], flag: &str, value: &Path) -> St
     } else {
         value.to_owned()
     };
+    words.extend(more);
     words.extend([flag.to_owned(), value.display().to_string()]);
     shlex::try_join(words.iter().map(String::as_str)).expect("no argument of a process has a NUL")
 }

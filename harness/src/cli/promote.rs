@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use hakofuzz::promote::Test;
-use hakofuzz::retest;
+use hakofuzz::results::{FindingFolder, REDUCED};
 use hakofuzz_engines::Mode;
 
 use super::console::{Exit, print, say};
@@ -37,31 +37,30 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<Exit> {
-        let reduced = if self.path.is_dir() { self.path.join("reduced.hako") } else { self.path.clone() };
-        let folder = reduced.parent().filter(|dir| reduced.ends_with("reduced.hako") && dir.file_name().is_some());
-        let named_by = folder.unwrap_or(&reduced).file_stem().unwrap_or_default();
-        let name = self.name.clone().unwrap_or_else(|| named_by.to_string_lossy().into_owned());
-        let finding = folder.and_then(|folder| retest::read(folder).ok()?.pop()).map(|(_, finding)| finding);
-        let mode = finding.as_ref().and_then(|finding| finding.modes().next()).unwrap_or_default();
-
-        let resolver = self.root.resolver()?;
-        let test = if self.target.names_a_target() {
-            Test::failing_on(&self.target.start_in(&[mode])?.engines(), &reduced, &resolver)?
-        } else {
-            // The run that made a finding has tried its test.
-            let tried = Some(self.path.join("test.hako")).filter(|test| test.is_file());
-            let mut test = Test::of(tried.as_ref().unwrap_or(&reduced), &resolver)?;
-            test.is_hidden = finding.is_some_and(|finding| finding.is_hidden);
-            test
+        let (folder, resolver) = (FindingFolder::at(&self.path)?, self.root.resolver()?);
+        let test = match &folder {
+            _ if self.target.names_a_target() => {
+                let program = folder.as_ref().map_or(self.path.clone(), |folder| folder.dir.join(REDUCED));
+                let finding = folder.as_ref().map(|folder| &folder.finding);
+                let mode = finding.and_then(|finding| finding.modes().next()).unwrap_or_default();
+                Test::failing_on(&self.target.start_in(&[mode])?.engines(), &program, finding, &resolver)?
+            }
+            Some(folder) => Test::of_finding(folder, &resolver)?,
+            None => Test::of(&self.path, &resolver)?,
         };
-        let mode: Mode = self.target.modes().first().copied().unwrap_or(mode);
-        let saved = test.save(&self.corpus, &name, self.smoke.as_deref().map(|script| (script, mode)))?;
-        if test.is_untried {
-            say(
-                "The program now prints its result and returns 0. With --hakorune BIN, promote makes sure that it still fails.",
-            );
+        let own_name = || self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let name = self.name.clone().or(folder.map(|folder| folder.id)).unwrap_or_else(own_name);
+        let saved = test.save(&self.corpus, &name, self.smoke.as_deref())?;
+        if test.is_untried() {
+            say(format_args!(
+                "The test prints its result and returns 0. That can hide a bug, so the program is also kept as \
+                 {name}.given.hako. With --hakorune BIN, promote finds a form that still fails."
+            ));
         } else if !test.returns_zero() {
             say("The program is kept as it is, and does not return 0.");
+        }
+        if test.mode != Mode::Default {
+            say(format_args!("It fails in {0} mode, so a gate needs --mode {0} to test it.", test.mode));
         }
         print(format_args!("{}\n", saved.display())).map(|()| Exit::Clean)
     }

@@ -5,9 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use hakofuzz::campaign::Campaign;
-use hakofuzz::results::Earlier;
-use hakofuzz::retest::{self, Answer, Retest, Status};
-use hakofuzz_engines::Mode;
+use hakofuzz::results::{Earlier, findings_at};
+use hakofuzz::retest::{Answer, Retest, Status};
 use hakofuzz_triage::{Effort, Memo};
 use rayon::prelude::*;
 use serde_json::{Value, json};
@@ -15,9 +14,6 @@ use serde_json::{Value, json};
 use super::console::{Exit, print_json, print_text, say};
 use super::options::Budget;
 use super::targets::TargetOptions;
-
-/// The modes that are tried besides a finding's own, unless the user chooses.
-const OTHER_MODES: [Mode; 3] = [Mode::Default, Mode::NoOptimize, Mode::PlannerRequired];
 
 /// Say of each finding whether it is fixed, all of it
 #[derive(Debug, clap::Args)]
@@ -41,14 +37,14 @@ impl Args {
     pub fn run(self) -> Result<Exit> {
         let mut findings = Vec::new();
         for finding in
-            self.paths.iter().map(|path| retest::read(path)).collect::<Result<Vec<_>, _>>()?.into_iter().flatten()
+            self.paths.iter().map(|path| findings_at(path)).collect::<Result<Vec<_>, _>>()?.into_iter().flatten()
         {
             if !findings.contains(&finding) {
                 findings.push(finding);
             }
         }
         let own_modes = findings.iter().flat_map(|(_, finding)| finding.modes());
-        let targets = self.target.start_in(&own_modes.chain(OTHER_MODES).collect::<Vec<_>>())?;
+        let targets = self.target.start_in(&own_modes.chain(Retest::MODES).collect::<Vec<_>>())?;
         let memo = Memo::default();
         let effort =
             Effort { budget: Some(self.budget.budget), repeats: 2, deadline: None, stop: targets.stop(), memo: &memo };

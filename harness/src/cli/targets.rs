@@ -10,7 +10,7 @@ use hakofuzz::config::Config;
 use hakofuzz::input::BadInput;
 use hakofuzz::sources::Resolver;
 use hakofuzz_core::Limits;
-use hakofuzz_engines::{BuiltIn, Engine, Hakorune, Mode, Settings, Stop};
+use hakofuzz_engines::{BuiltIn, Configuration, Engine, Hakorune, Mode, Settings, Stop};
 use hakofuzz_judge::Judge;
 use hakofuzz_lang::Case;
 use hakofuzz_oracles::gate::Waivers;
@@ -77,12 +77,20 @@ impl TargetOptions {
         self.start_in(&[Mode::Default])
     }
 
-    /// The modes that the user chose.
-    pub fn modes(&self) -> &[Mode] {
-        &self.mode
+    /// The options that add these configurations to the chosen ones. None if that takes a binary that is not known.
+    pub fn options_to_add(&self, configurations: &[Configuration]) -> Option<Vec<String>> {
+        let (of_a_binary, others): (Vec<_>, Vec<_>) =
+            configurations.iter().partition(|one| one.target == Hakorune::NAME);
+        let mut modes = of_a_binary.into_iter().map(Mode::of).collect::<Option<Vec<_>>>()?;
+        if !modes.is_empty() {
+            self.hakorune.as_ref()?;
+            modes.extend(self.mode.is_empty().then_some(Mode::Default));
+        }
+        let modes = modes.into_iter().map(|mode| ["--mode".to_owned(), mode.to_string()]);
+        Some(modes.chain(others.into_iter().map(|one| ["--target".to_owned(), one.target.clone()])).flatten().collect())
     }
 
-    /// The same, with a binary in the `usual` modes unless the user chose others.
+    /// Starts them with a binary in the `usual` modes unless the user chose others.
     pub fn start_in(&self, usual: &[Mode]) -> Result<Targets> {
         let modes = distinct(if self.mode.is_empty() { usual } else { &self.mode });
         let settings = Settings { timeout: self.timeout, stop: catch_signals()? };

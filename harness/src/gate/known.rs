@@ -64,6 +64,9 @@ pub(super) struct KnownFailure {
     pub mode: Option<String>,
     pub standing: Standing,
     pub outcome: String,
+    /// Whether that is what a file does which it shares with other programs.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub shared: bool,
 }
 
 /// One configuration, with the hashes of the programs that do not fail in it.

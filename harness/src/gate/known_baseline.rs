@@ -132,6 +132,11 @@ impl Recorded for KnownBaseline<'_> {
         }
     }
 
+    fn fails_only_when_shared(&self, program: usize, engine: &dyn Engine) -> bool {
+        let mut failures = self.failing.get(&self.hashes[program]).into_iter().flatten();
+        self.recorded_for(engine).is_some_and(|others| failures.any(|failure| failure.is_in(others) && failure.shared))
+    }
+
     fn tries(&self, program: usize, engine: &dyn Engine) -> Option<&Tries> {
         self.recorded_for(engine)?.flaky.get(&self.hashes[program])
     }

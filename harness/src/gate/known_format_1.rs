@@ -61,7 +61,7 @@ impl Program {
         } else {
             Standing::Wrong
         };
-        let failures = vec![KnownFailure { target: String::new(), mode, standing, outcome }];
+        let failures = vec![KnownFailure { target: String::new(), mode, standing, outcome, shared: false }];
         KnownProgram { name, source, needs_its_file: false, failures }
     }
 }

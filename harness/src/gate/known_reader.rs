@@ -31,6 +31,12 @@ impl KnownFile {
         self.check_fits(path, engines, |recorded, tested| recorded.iter().all(|one| tested.contains(one)))
     }
 
+    /// The configurations that it records and these engines are not.
+    pub fn untested(&self, engines: &[&dyn Engine]) -> Vec<Configuration> {
+        let recorded = self.configurations.iter().filter(|_| !self.is_format_1()).map(Others::configuration);
+        recorded.filter(|one| engines.iter().all(|engine| engine.configuration() != *one)).collect()
+    }
+
     fn check_fits(
         &self,
         path: &Path,

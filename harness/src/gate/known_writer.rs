@@ -15,7 +15,7 @@ use crate::results::{Cell, Results};
 use crate::sources::stands_alone;
 
 const HEADER: &str =
-    "# Known findings, for `hakofuzz gate --known`. Rewrite it with `--write-known`, which keeps each `issue`.\n\n";
+    "# Known findings, for `hakofuzz gate --known`. `--write-known` and `--accept` keep each `issue`.\n\n";
 
 impl KnownFile {
     /// What these engines did with a suite.
@@ -134,7 +134,7 @@ impl Others {
             Err(kind) => _ = self.inconclusive.insert(hash, kind),
             Ok(standing) => {
                 let (target, mode, outcome) = (self.target.clone(), self.mode.clone(), cell.head.outcome.clone());
-                return Some(KnownFailure { target, mode, standing, outcome });
+                return Some(KnownFailure { target, mode, standing, outcome, shared: cell.is_shared });
             }
         }
         None

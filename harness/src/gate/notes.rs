@@ -6,7 +6,7 @@ use hakofuzz_oracles::gate::{Ruling, Standing};
 
 use crate::input::Named;
 use crate::results::Cell;
-use crate::text::some_of;
+use crate::text::{counted, some_of};
 
 /// The kinds of remark, in the order in which they are made.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,15 +42,19 @@ pub fn notes(programs: &[Named], cells: &[Cell]) -> Vec<String> {
     let sentences = groups.into_iter().map(|(remark, positions)| {
         let names: Vec<_> = positions.into_iter().map(|position| &programs[position].name).collect();
         let (count, names) = (names.len(), some_of(&names));
+        let (programs, are) = (counted(count, "program", "programs"), if count == 1 { "is" } else { "are" });
         match remark {
-            Remark::Fixed => format!("HEAD fixed {count} programs: {names}."),
-            Remark::Accepted => format!("{count} regressions are accepted by the known-findings file: {names}."),
-            Remark::Changed { from, to } if from == to => {
-                format!("{count} programs are wrong in both, in different ways: {names}.")
+            Remark::Fixed => format!("HEAD fixed {programs}: {names}."),
+            Remark::Accepted => {
+                let regressions = counted(count, "regression", "regressions");
+                format!("{regressions} {are} accepted by the known-findings file: {names}.")
             }
-            Remark::Changed { from, to } => format!("{count} programs went from {from} to {to}: {names}."),
-            Remark::Flaky => format!("{count} programs are flaky, and no worse in HEAD: {names}."),
-            Remark::FailsInBoth => format!("{count} programs are wrong in both, and do not count."),
+            Remark::Changed { from, to } if from == to => {
+                format!("{programs} {are} wrong in both, in different ways: {names}.")
+            }
+            Remark::Changed { from, to } => format!("{programs} went from {from} to {to}: {names}."),
+            Remark::Flaky => format!("{programs} {are} flaky, and no worse in HEAD: {names}."),
+            Remark::FailsInBoth => format!("{programs} {are} wrong in both, which does not count."),
         }
     });
     sentences.collect()

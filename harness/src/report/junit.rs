@@ -8,7 +8,7 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::model::Report;
 use crate::results::{SkipKind, Status};
-use crate::text::printable;
+use crate::text::{counted, printable};
 
 impl Report<'_> {
     /// One XML document.
@@ -47,7 +47,7 @@ impl Report<'_> {
             .iter()
             .map(|message| TestCase::new("unreadable file", problem(NonSuccessKind::Error, "bad input", message)));
         let skipped = self.skipped().into_iter().map(|(reason, files)| {
-            let count = format!("{} files were skipped", files.names.len());
+            let count = counted(files.names.len(), "file was skipped", "files were skipped");
             let description = format!("{}\n\n{}", files.message, files.names.join("\n"));
             // Each malformed file is an error of its own.
             let status = if files.kind == SkipKind::Unsupported {

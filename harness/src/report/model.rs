@@ -4,7 +4,10 @@ use std::path::{Path, PathBuf};
 
 use hakofuzz_triage::{Explanation, Finding};
 
-use crate::results::{AuditResults, Earlier, FindingFile, Fix, Record, Refusal, Results, Shard, Skipped, Support};
+use crate::results::{
+    AuditResults, Earlier, FindingFile, Fix, REDUCED, Record, Refusal, Results, Shard, Skipped, Support, TEST,
+};
+use crate::text::counted;
 
 /// A record, ready to be written.
 #[derive(Debug)]
@@ -31,7 +34,7 @@ pub struct Entry<'a> {
 impl Entry<'_> {
     /// The path of its program inside a results folder.
     pub(super) fn reproducer(&self) -> PathBuf {
-        Path::new("findings").join(self.id).join("reduced.hako")
+        Path::new("findings").join(self.id).join(REDUCED)
     }
 
     /// Why its program is not reduced, if it cannot be.
@@ -47,8 +50,7 @@ impl Entry<'_> {
     pub(super) fn frequency(&self) -> String {
         match self.finding.count {
             0 => "met while reducing another".to_owned(),
-            1 => "1 program".to_owned(),
-            count => format!("{count} programs"),
+            count => counted(count, "program", "programs"),
         }
     }
 }
@@ -81,12 +83,12 @@ impl<'a> Report<'a> {
         for entry in self.entries() {
             let mut add =
                 |name: &str, text: &str| files.push((entry.reproducer().with_file_name(name), text.to_owned()));
-            add("reduced.hako", &entry.finding.exemplar.source);
+            add(REDUCED, &entry.finding.exemplar.source);
             add("original.hako", &entry.finding.exemplar.original);
-            add("README.md", &entry.markdown(1, "reduced.hako"));
+            add("README.md", &entry.markdown(1, REDUCED));
             add(FindingFile::NAME, &FindingFile::text(entry.id, Earlier::of(entry.finding, &tested)));
             if let Some(test) = entry.explanation.and_then(|known| known.test.as_ref()) {
-                add("test.hako", test);
+                add(TEST, test);
             }
             if let Some(shared) = self.record.gating.unmasked.get(entry.id) {
                 add("base-fails-too.hako", shared);
@@ -154,7 +156,9 @@ impl<'a> Report<'a> {
     /// The files that were judged without the reference: a heading for each way, with their names.
     pub(super) fn unevaluated(&self) -> Vec<(String, Vec<&str>)> {
         let groups = self.results.unevaluated.iter().map(|(judged_by, names)| {
-            let heading = format!("{} files cannot be evaluated, and were {judged_by}", names.len());
+            let files =
+                counted(names.len(), "file cannot be evaluated, and was", "files cannot be evaluated, and were");
+            let heading = format!("{files} {judged_by}");
             (heading, names.iter().map(String::as_str).collect())
         });
         groups.collect()
@@ -233,7 +237,7 @@ impl<'a> Report<'a> {
         }
         let skipped = self.skipped_count();
         if skipped > 0 {
-            remarks.push(format!("{skipped} files were skipped."));
+            remarks.push(counted(skipped, "file was skipped.", "files were skipped."));
         }
         remarks
     }

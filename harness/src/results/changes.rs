@@ -50,10 +50,7 @@ impl Earlier {
 
     /// The modes of a binary in which it may have shown.
     pub fn modes(&self) -> impl Iterator<Item = Mode> {
-        let mode = |configuration: &Configuration| {
-            configuration.mode.as_ref().map_or(Ok(Mode::Default), |name| name.parse()).ok()
-        };
-        self.configurations.iter().filter_map(mode)
+        self.configurations.iter().filter_map(Mode::of)
     }
 }
 

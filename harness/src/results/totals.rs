@@ -40,6 +40,8 @@ pub struct Cell {
     pub ruling: Ruling,
     /// If either varied from try to try, how HEAD's tries went.
     pub flaky: Option<Tries>,
+    /// Whether all this is about a file that it shared with other programs, since it is right alone.
+    pub is_shared: bool,
 }
 
 /// The totals and findings of some programs.

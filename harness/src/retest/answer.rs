@@ -10,10 +10,10 @@ use serde::Serialize;
 pub enum Status {
     /// Its program is right, and no variant has its bug.
     Fixed,
-    /// Its program is refused.
-    Refused,
     /// It cannot be told.
     Unknown,
+    /// Its program is refused.
+    Refused,
     /// Its program is right, and a variant has its bug.
     PartlyFixed,
     /// Its program still fails.

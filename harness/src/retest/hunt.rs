@@ -1,6 +1,6 @@
 //! The search near a finding whose own program is right, for another program with its bug.
 
-use hakofuzz_engines::{Engine, Halt};
+use hakofuzz_engines::{Configuration, Engine, Halt};
 use hakofuzz_generate::{Generator, Seed, variant};
 use hakofuzz_judge::{Depth, Judge, Observations, Subject, Verdict};
 use hakofuzz_lang::Case;
@@ -43,20 +43,23 @@ pub(super) struct Hunt<'a> {
 
 /// What became of some variants.
 #[derive(Default)]
-struct Bag<'a> {
+struct Tally<'a> {
     tried: usize,
     compared: usize,
     failing: usize,
     undecided: usize,
+    /// For a finding that is a refusal, those that are refused for its reason.
+    refused_alike: Vec<(String, Configuration)>,
     suspects: Vec<(Suspect, &'a dyn Engine)>,
 }
 
-impl Bag<'_> {
+impl Tally<'_> {
     fn and(mut self, other: Self) -> Self {
         self.tried += other.tried;
         self.compared += other.compared;
         self.failing += other.failing;
         self.undecided += other.undecided;
+        self.refused_alike.extend(other.refused_alike);
         self.suspects.extend(other.suspects);
         self
     }
@@ -78,15 +81,21 @@ impl<'a> Hunt<'a> {
         let here = own.iter().flat_map(|&engine| variants.chunks(CHUNK).map(move |chunk| (engine, chunk)));
         let elsewhere = others.iter().flat_map(|&engine| few.chunks(CHUNK).map(move |chunk| (engine, chunk)));
         let work: Vec<_> = here.chain(elsewhere).collect();
-        let bags = work.into_par_iter().map(|(engine, chunk)| self.screen(engine, chunk));
-        let Bag { tried, compared, failing, undecided, suspects } =
-            bags.try_reduce(Bag::default, |a, b| Ok(a.and(b)))?;
+        let tallies = work.into_par_iter().map(|(engine, chunk)| self.screen(engine, chunk));
+        let Tally { tried, compared, failing, undecided, refused_alike, suspects } =
+            tallies.try_reduce(Tally::default, |a, b| Ok(a.and(b)))?;
 
         let mut chosen = choose(suspects);
         let has_too_many = chosen.len() > MAX_TELLING + POSSIBLE;
         chosen.truncate(MAX_TELLING + POSSIBLE);
-        if let Some(answer) = self.first_with_the_bug(&chosen)? {
-            Ok(answer)
+        // Only of the programs that the finding was met in is it known that they were once accepted.
+        let was_accepted = refused_alike.iter().find(|(source, _)| self.finding.examples.contains(source));
+        if let Some(remaining) = was_accepted.cloned().or(self.first_with_the_bug(&chosen)?) {
+            let reason = format!("its program is right, but this one has the same bug on {}", remaining.1);
+            Ok(Answer { remaining: Some(remaining), ..Answer::new(Status::PartlyFixed, reason) })
+        } else if !refused_alike.is_empty() {
+            let count = refused_alike.len();
+            unknown(format!("{count} variants are refused for its reason; `gate --base` says whether that is new"))
         } else if self.likeness.is_none() && failing > 0 {
             unknown(format!(
                 "{failing} variants fail, and without the finding's evidence they cannot be told from other bugs"
@@ -98,8 +107,9 @@ impl<'a> Hunt<'a> {
         } else if compared * 10 <= tried {
             unknown(format!("only {compared} of {tried} variants could be compared"))
         } else {
-            let others = if failing > 0 { format!(", but for {failing} that have other bugs") } else { String::new() };
-            Ok(Answer::new(Status::Fixed, format_args!("its program is right, and so are {compared} variants{others}")))
+            let right = compared - failing;
+            let others = if failing > 0 { format!("; {failing} more have other bugs") } else { String::new() };
+            Ok(Answer::new(Status::Fixed, format_args!("its program is right, and so are {right} variants{others}")))
         }
     }
 
@@ -142,33 +152,36 @@ impl<'a> Hunt<'a> {
         cases.flatten().collect()
     }
 
-    fn screen(&self, engine: &'a dyn Engine, variants: &[Case]) -> Result<Bag<'a>, Halt> {
+    fn screen(&self, engine: &'a dyn Engine, variants: &[Case]) -> Result<Tally<'a>, Halt> {
         self.effort.stop.check()?;
         let depth =
             if self.finding.is_hidden || !engine.capabilities().is_external() { Depth::Full } else { Depth::Quick };
         let (mut judge, cases): (_, Vec<_>) =
             (Judge::new(engine)?, variants.iter().map(|case| (case, depth)).collect());
         let judgements = judge.screen(&cases, &mut Observations::default()).complete()?;
-        let mut bag = Bag { tried: variants.len(), ..Bag::default() };
+        let mut tally = Tally { tried: variants.len(), ..Tally::default() };
         for (case, judgement) in variants.iter().zip(judgements) {
             match judgement.verdict {
-                Verdict::Agreed { .. } => bag.compared += 1,
+                Verdict::Agreed { .. } => tally.compared += 1,
+                Verdict::Refused(reason) if self.likeness.as_ref().is_some_and(|own| own.is_refused_for(&reason)) => {
+                    tally.refused_alike.push((case.source().into_owned(), engine.configuration()));
+                }
                 Verdict::Refused(_) => {}
-                Verdict::Inconclusive(doubt) => bag.undecided += usize::from(doubt.kind().is_of_the_moment()),
+                Verdict::Inconclusive(doubt) => tally.undecided += usize::from(doubt.kind().is_of_the_moment()),
                 Verdict::Failed(failure) => {
-                    (bag.compared, bag.failing) = (bag.compared + 1, bag.failing + 1);
+                    (tally.compared, tally.failing) = (tally.compared + 1, tally.failing + 1);
                     if let Some(likeness) = &self.likeness {
                         let suspect = likeness.suspect(&mut judge, case.clone(), *failure)?;
-                        bag.suspects.extend(suspect.map(|suspect| (suspect, engine)));
+                        tally.suspects.extend(suspect.map(|suspect| (suspect, engine)));
                     }
                 }
             }
         }
-        Ok(bag)
+        Ok(tally)
     }
 
-    /// Reduces suspects, as many at once as there are threads, until one has the finding's bug.
-    fn first_with_the_bug(&self, suspects: &[(Suspect, &dyn Engine)]) -> Result<Option<Answer>, Halt> {
+    /// Reduces suspects, as many at once as there are threads, until one has the finding's bug. Gives its text.
+    fn first_with_the_bug(&self, suspects: &[(Suspect, &dyn Engine)]) -> Result<Option<(String, Configuration)>, Halt> {
         let Some(likeness) = &self.likeness else { return Ok(None) };
         let confirm = |(suspect, engine): &(Suspect, &dyn Engine)| {
             let mut subject = Subject::new(*engine)?;
@@ -182,8 +195,7 @@ impl<'a> Hunt<'a> {
         for wave in suspects.chunks(rayon::current_num_threads()) {
             let found: Vec<_> = wave.par_iter().map(confirm).collect::<Result<_, Halt>>()?;
             if let Some(remaining) = found.into_iter().flatten().next() {
-                let reason = format!("its program is right, but this one has the same bug on {}", remaining.1);
-                return Ok(Some(Answer { remaining: Some(remaining), ..Answer::new(Status::PartlyFixed, reason) }));
+                return Ok(Some(remaining));
             }
         }
         Ok(None)

@@ -4,9 +4,7 @@ mod answer;
 mod changes;
 mod hunt;
 mod replay;
-mod stored;
 
 pub use answer::{Answer, Status};
 pub use changes::changes_since;
 pub use replay::Retest;
-pub use stored::read;

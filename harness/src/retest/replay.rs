@@ -1,6 +1,6 @@
 //! Runs a finding's own program again, and starts the hunt if that is right.
 
-use hakofuzz_engines::{Configuration, Engine, Halt};
+use hakofuzz_engines::{Configuration, Engine, Halt, Mode};
 use hakofuzz_judge::{Judge, Verdict};
 use hakofuzz_lang::Case;
 use hakofuzz_oracles::Oracle;
@@ -23,6 +23,9 @@ pub struct Retest<'a> {
 }
 
 impl Retest<'_> {
+    /// The modes in which a bug is looked for besides its own, unless the user chooses.
+    pub const MODES: [Mode; 3] = [Mode::Default, Mode::NoOptimize, Mode::PlannerRequired];
+
     /// What has become of a finding.
     pub fn answer(&self, finding: &Earlier) -> Result<Answer, Halt> {
         let Some(case) = stands_alone(&finding.source) else {
@@ -31,6 +34,9 @@ impl Retest<'_> {
                 "its program needs other files, or the reference cannot run it; use `check`",
             ));
         };
+        if finding.configurations.is_empty() && !self.engines[0].capabilities().is_external() {
+            return Ok(Answer::new(Status::Unknown, "nothing says which compiler failed it; name one by --hakorune"));
+        }
         let showed_it = |engine: &&dyn Engine| {
             finding.configurations.is_empty() || finding.configurations.contains(&engine.configuration())
         };
@@ -43,7 +49,7 @@ impl Retest<'_> {
             answers.push(Answer::new(Status::Unknown, format_args!("it was found on {missing}, which is not tested")));
         }
         match answers.into_iter().max_by_key(|answer| answer.status) {
-            Some(worst) if worst.status != Status::Fixed || finding.oracle() == Some(Oracle::Refusal) => Ok(worst),
+            Some(worst) if worst.status != Status::Fixed => Ok(worst),
             _ => Hunt::new(finding, &case, self.effort).on(&own, &others),
         }
     }

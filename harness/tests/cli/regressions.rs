@@ -62,6 +62,15 @@ fn a_regression_that_needs_two_programs_in_one_file_is_red() {
     folder.compiler("head", "--act wrong --on 'run_of1()'");
     folder.run(&format!("{GATE} --suite suite.toml --programs 8 --no-reduce")).exits(1).says("run_of1");
     folder.run("gate --hakorune ./head --base ./head --suite suite.toml --programs 8").exits(0);
+
+    // To accept that is not to accept that one of them is wrong by itself.
+    let gate = |args: &str| folder.run(&format!("{GATE} --suite suite.toml --programs 8 --no-reduce {args}"));
+    gate("--accept accepted.toml").exits(0);
+    gate("--known accepted.toml").exits(0);
+    let accepted: toml::Table = folder.read("accepted.toml").parse().unwrap();
+    let number = accepted["finding"][0]["program"][0]["name"].as_str().unwrap().trim_start_matches("suite/");
+    folder.compiler("head", &format!("--act wrong --on 'print({number})'"));
+    assert!(failing(&gate("--known accepted.toml --json").exits(1).json()).contains(&format!("suite/{number}")));
 }
 
 #[test]
@@ -86,7 +95,7 @@ fn the_printed_command_accepts_those_regressions_and_no_others() {
     gate("--act wrong --on 1234", "").exits(1).says("--corpus 'my corpus' --accept accepted.toml");
     accept("--act wrong --on 1234", "--fail-fast --out red");
     let known = "--known accepted.toml";
-    gate("--act wrong --on 1234", known).exits(0).says("1 regressions are accepted");
+    gate("--act wrong --on 1234", known).exits(0).says("1 regression is accepted");
     for head in ["--act wrong --on 5678", "--act abort --on 1234", "--act refuse --on 1234"] {
         gate(head, known).exits(1);
     }
@@ -109,6 +118,18 @@ fn a_whole_known_findings_file_waives_too_and_is_rewritten_by_the_printed_comman
     folder.run("gate --hakorune ./head --known=known.toml").exits(1).says("./head --write-known known.toml\n");
     folder.run("gate --hakorune ./head --write-known known.toml").exits(0);
     folder.run(&format!("{GATE} --programs 0 --known known.toml")).exits(0);
+}
+
+#[test]
+fn the_printed_rewrite_tests_each_mode_that_the_file_records() {
+    let folder = Folder::new();
+    folder.program("corpus/first.hako", "print(1234)");
+    folder.compiler("head", "");
+    folder.run("gate --programs 0 --hakorune ./head --mode default --mode strict --write-known known.toml").exits(0);
+    folder.compiler("head", "--act wrong --on 1234");
+    let rewrite = "--hakorune ./head --mode strict --mode default --write-known known.toml";
+    folder.run("gate --hakorune ./head --known known.toml").exits(1).says(rewrite);
+    folder.run(&format!("gate {rewrite}")).exits(0);
 }
 
 #[test]
@@ -177,6 +198,8 @@ fn a_suite_file_with_a_mistake_is_refused_by_name() {
     ];
     for (text, cause) in files {
         folder.write("suite.toml", text);
-        folder.run("gate --hakorune ./head --suite suite.toml --programs 1").exits(2).says(cause);
+        for base in ["", "--base ./head"] {
+            folder.run(&format!("gate --hakorune ./head {base} --suite suite.toml --programs 1")).exits(2).says(cause);
+        }
     }
 }

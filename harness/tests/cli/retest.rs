@@ -34,7 +34,7 @@ fn each_status_has_its_exit_code() {
         let answer = retest(&folder, "first --hakorune ./next --mode default", code);
         assert_eq!((&answer["id"], &answer["status"]), (&json!(id), &json!(status)), "{options}");
     }
-    assert_eq!(retest(&folder, "first", 3)["status"], "unknown");
+    assert!(["first", "p.hako"].iter().all(|path| retest(&folder, path, 3)["status"] == "unknown"));
 }
 
 #[test]
@@ -60,6 +60,21 @@ fn a_bug_that_is_left_in_another_mode_is_found() {
     folder.compiler("next", "--act wrong --on % --strict");
     let answer = retest(&folder, "first --hakorune ./next", 1);
     assert_eq!((&answer["status"], &answer["mode"]), (&json!("partly-fixed"), &json!("planner-required")));
+    let night = folder.run("run --programs 0 --hakorune ./next --previous first --out second --json").json();
+    assert_eq!((&night["changes"]["partly_fixed"], &night["changes"]["gone"]), (&json!([answer["id"]]), &json!([])));
+}
+
+#[test]
+fn a_new_refusal_is_fixed_only_if_no_variant_is_refused_for_its_reason() {
+    let folder = Folder::new();
+    folder.compiler("base", "");
+    folder.compiler("refusing", "--act refuse --on '<<'");
+    folder.program("corpus/p.hako", "local a = 7\n    print(a << 4)");
+    folder.run("gate --hakorune ./refusing --base ./base --programs 0 --fail-fast --out red").exits(1);
+    for (text, status, code) in [("nothing", "fixed", 0), ("'a << 4'", "partly-fixed", 1), ("if", "unknown", 3)] {
+        folder.wrapper("next", &format!(r#"grep -q {text} program.hako && exec "$HERE/refusing" "$@""#));
+        assert_eq!(retest(&folder, "red --hakorune ./next --mode default", code)["status"], status);
+    }
 }
 
 #[test]
@@ -67,7 +82,7 @@ fn another_open_bug_nearby_does_not_count() {
     let (folder, _) = with_a_finding();
     folder.compiler("next", "--act wrong --on if");
     let answer = retest(&folder, "first --hakorune ./next --mode default", 0);
-    assert!(answer["reason"].as_str().unwrap().contains("that have other bugs"), "{answer}");
+    assert!(answer["reason"].as_str().unwrap().contains("more have other bugs"), "{answer}");
     // Of a bare program nothing says how it failed.
     assert_eq!(retest(&folder, "p.hako --hakorune ./next --mode default", 3)["status"], "unknown");
 }
@@ -84,6 +99,7 @@ fn a_finding_is_read_from_its_own_folder_or_from_its_run() {
     }
     folder.write(moved, "{\"format\": 1}");
     folder.run("retest moved --hakorune ./buggy").exits(2).says("finding.json: not a finding: missing field");
+    folder.run("retest first/report.json --hakorune ./buggy").exits(2).says("name its folder");
     folder.run("retest tmp --hakorune ./buggy").exits(2).says("neither a results folder");
     folder.run("retest nowhere --hakorune ./buggy").exits(2).says("nowhere: No such file");
 }

@@ -51,7 +51,7 @@ fn a_file_is_compared_with_its_expected_output() {
     folder.run("check in --hakorune ./right").exits(2).says("in/file.hako:");
     folder.write("in/file.expected", "1234");
     folder.run("check in --hakorune ./right").exits(0).says("their `.expected` files:\n         in/file.hako\n");
-    folder.run("check in").exits(2).says("1 files were skipped");
+    folder.run("check in").exits(2).says("1 file was skipped");
 
     folder.reader("wrong", "print(1234)", "--act wrong");
     let ran = folder.run("check in --hakorune ./wrong --json --out found").exits(1);
@@ -62,7 +62,7 @@ fn a_file_is_compared_with_its_expected_output() {
     assert_eq!(finding["source"], folder.read("in/file.hako"));
     for report in ["report.md", "report.html", "junit.xml"] {
         let text = folder.read(&format!("found/{report}"));
-        assert!(text.contains("1 files cannot be evaluated") && text.contains("Not reduced"), "{text}");
+        assert!(text.contains("1 file cannot be evaluated") && text.contains("Not reduced"), "{text}");
     }
     let reproducer = finding["reproducer"].as_str().unwrap();
     folder.run(&format!("gate --bisect {reproducer} --hakorune ./wrong")).exits(1);
