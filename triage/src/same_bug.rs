@@ -156,7 +156,9 @@ fn answer(subject: &mut Subject, case: &Case, like: &Failure, test: Test, memo: 
     let engine = subject.head.engine();
     // A test depends on the failure that is looked for only through these.
     let sought = (like.blame, like.visibility, like.phi_order, like.lead.oracle(), like.shows_in_mir());
-    let question = format!("{} {test:?} {sought:?}\n{}", engine.configuration(), case.source());
+    // Against a BASE, only a regression counts as a failure.
+    let base = subject.base.as_ref().map(|base| base.engine().describe());
+    let question = format!("{} {base:?} {test:?} {sought:?}\n{}", engine.describe(), case.source());
     let key = xxhash_rust::xxh3::xxh3_128(question.as_bytes());
     if let Some(known) = memo.get(key) {
         return Ok(known);

@@ -17,7 +17,9 @@ pub fn changes_since(campaign: &Campaign, previous: &Record, now: &Results) -> R
     let new = now.findings.keys().filter(|id| !earlier.contains_key(*id)).cloned().collect();
     let effort = Effort { budget: campaign.budget.or(Some(DEFAULT_BUDGET)), deadline: None, ..campaign.effort() };
     let is_all_hit = earlier.keys().all(|id| now.findings.contains_key(id));
-    let in_other_modes = if is_all_hit { Vec::new() } else { campaign.in_other_modes(&Retest::MODES)? };
+    let has_chosen_modes = campaign.engines.iter().any(|engine| engine.configuration().mode.is_some());
+    let in_other_modes =
+        if is_all_hit || has_chosen_modes { Vec::new() } else { campaign.in_other_modes(&Retest::MODES)? };
     let engines: Vec<_> = campaign.engines.iter().copied().chain(in_other_modes.iter().map(Box::as_ref)).collect();
     let retest = Retest { engines: &engines, waivers: campaign.waivers, effort };
     let answer = |(id, finding): (String, Earlier)| {

@@ -43,10 +43,10 @@ fn a_rewrite_that_hides_the_bug_never_stands_alone() {
     let id = folder.run("check p.hako --hakorune ./buggy --out first --json").exits(1).finding()["id"].take();
     let finding = format!("first/findings/{}", id.as_str().unwrap());
     for (corpus, from) in [("found", &*finding), ("given", "p.hako")] {
-        folder.run(&format!("promote {from} --corpus {corpus} --smoke p.sh")).exits(2).says("p.sh");
         folder.run(&format!("promote {from} --corpus {corpus}")).exits(0);
         folder.run(&format!("check {corpus} --hakorune ./buggy")).exits(1);
     }
+    folder.run("promote p.hako --smoke p.sh").exits(2).says("may hide its bug");
 }
 
 #[test]
