@@ -7,7 +7,7 @@ use hakofuzz_lang::features::{Feature, Features};
 use hakofuzz_lang::{Home, Program};
 use serde::{Deserialize, Serialize};
 
-use crate::{Counters, Halt, Mode, Reply, Unit};
+use crate::{Counters, Halt, Mode, Reply, SourceMap, Unit};
 
 /// A product that an engine can be asked for. They are in the order of the pipeline.
 #[derive(Debug, EnumSetType)]
@@ -111,7 +111,8 @@ pub struct Route {
 }
 
 /// How choosy a route is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum RouteKind {
     /// It takes whatever no other route wants.
     Generic,
@@ -174,8 +175,14 @@ pub trait Session: Send {
         Ok(Vec::new())
     }
 
-    /// What runs inside the compiler when it runs a unit. None unless it was built to count that, and ends by itself.
-    fn counters(&mut self, _unit: &Unit) -> Result<Option<Counters>, Halt> {
+    /// What runs inside the compiler when it takes a unit to a stage. None unless it was built to count that, and ends
+    /// by itself.
+    fn counters(&mut self, _stage: Stage, _unit: &Unit) -> Result<Option<Counters>, Halt> {
+        Ok(None)
+    }
+
+    /// What those counters stand for.
+    fn source_map(&mut self) -> Result<Option<SourceMap>, Halt> {
         Ok(None)
     }
 

@@ -5,7 +5,7 @@
 
 mod builtin;
 mod command;
-mod counters;
+mod coverage;
 mod cpu;
 mod engine;
 mod hakorune;
@@ -20,7 +20,7 @@ mod unit;
 
 pub use builtin::BuiltIn;
 pub use command::{CommandEngine, CommandSpec};
-pub use counters::Counters;
+pub use coverage::{Counters, Site, SourceMap};
 pub use cpu::{CpuTimes, cpu_times};
 pub use engine::{Capabilities, Configuration, Demonstration, Engine, Route, RouteKind, Session, Stage, Subset};
 pub use hakorune::{DEFAULT_SEARCH_PATHS, Hakorune, Mode, smoke_script};

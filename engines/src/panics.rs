@@ -19,6 +19,6 @@ pub fn catch_panic<T>(lower: impl FnOnce() -> T) -> Result<T, Breakage> {
     IS_CATCHING.set(before);
     result.map_err(|payload| {
         let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
-        Breakage::Panic { file: None, message: text.unwrap_or("no message").to_owned() }
+        Breakage::Panic { file: None, line: None, message: text.unwrap_or("no message").to_owned() }
     })
 }

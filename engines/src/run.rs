@@ -49,6 +49,8 @@ pub struct RunError {
     pub message: String,
     /// For an error of an external VM, the message without the parts that vary from program to program.
     pub gist: Option<String>,
+    /// The name of the extern that is missing, if that is the error.
+    pub missing_extern: Option<String>,
 }
 
 /// The kinds of run-time error.
@@ -58,6 +60,8 @@ pub enum ErrorKind {
     Trap(Trap),
     /// A function is called that was never compiled.
     MissingFunction,
+    /// An extern is called that the VM does not have.
+    MissingExtern,
     /// An instruction for booleans got integers. MIR JSON writes it as the bit operator, so only the VM can tell.
     LogicOnIntegers,
     /// Any other.
@@ -72,6 +76,8 @@ pub enum Breakage {
     Panic {
         /// The source file of the panic, where it is known.
         file: Option<String>,
+        /// The same for its line.
+        line: Option<u32>,
         /// The place and the message.
         message: String,
     },
@@ -121,9 +127,12 @@ impl<'a> From<Outcome<'a>> for Run<'a> {
         let ending = match outcome.end {
             Ok(result) => Ending::Returned(result),
             Err(Trap::Limit(_)) => Ending::Endless,
-            Err(trap) => {
-                Ending::Failed(RunError { kind: ErrorKind::Trap(trap), message: trap.to_string(), gist: None })
-            }
+            Err(trap) => Ending::Failed(RunError {
+                kind: ErrorKind::Trap(trap),
+                message: trap.to_string(),
+                gist: None,
+                missing_extern: None,
+            }),
         };
         Self { output: outcome.output.into(), ending }
     }

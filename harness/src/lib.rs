@@ -41,6 +41,7 @@ mod format;
 pub mod fuzzing;
 pub mod gate;
 pub mod input;
+pub mod locate;
 pub mod promote;
 pub mod report;
 pub mod results;

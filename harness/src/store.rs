@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use hakofuzz_engines::Stop;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::files::{Durability, check_writable_folder, write_atomically};
@@ -118,7 +118,15 @@ impl Store {
 
     fn update_findings(&mut self, record: &Record) -> Result<()> {
         let files = Report::new(record, &self.dir).finding_files();
-        files.into_iter().try_for_each(|(path, text)| self.update(&self.dir.join(path), &text))
+        let wanted: FxHashSet<_> = files.iter().map(|(path, _)| self.dir.join(path)).collect();
+        files.into_iter().try_for_each(|(path, text)| self.update(&self.dir.join(path), &text))?;
+        // A finding can turn out to be part of another. Its files then go, but for those that someone has edited.
+        for (path, hash) in self.written.extract_if(|path, _| !wanted.contains(path)) {
+            if fs::read(&path).is_ok_and(|bytes| xxh3_64(&bytes) == hash) && fs::remove_file(&path).is_ok() {
+                _ = path.parent().map(fs::remove_dir);
+            }
+        }
+        Ok(())
     }
 
     /// Writes a finding's file if it should say something new. A copy that someone has edited is moved aside.

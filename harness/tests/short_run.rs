@@ -60,7 +60,7 @@ fn a_finding_names_its_function_and_route() {
     let (campaign, mut record) = (Campaign::new(&target, Programs::generated(0, 4)), Record::default());
     record.progress.settled = campaign.run().unwrap();
     campaign.explain(&mut record).unwrap();
-    let explanation = &record.explanations[record.progress.settled.ranked()[0].0];
+    let explanation = &record.explanations[record.results().ranked()[0].0];
     assert!(explanation.violations[0].starts_with("ssa: main, "), "{explanation:?}");
     assert_eq!(explanation.routes, ["P2 break"]);
 }

@@ -157,9 +157,9 @@ impl<'e> Judge<'e> {
         self.session.routes(&Unit::alone(case))
     }
 
-    /// What runs inside the compiler for a program, if it was built to count that.
-    pub fn counters(&mut self, case: &Case) -> Result<Option<Counters>, Halt> {
-        self.session.counters(&Unit::alone(case))
+    /// What runs inside the compiler when it takes a program to a stage, if it was built to count that.
+    pub fn counters(&mut self, stage: Stage, case: &Case) -> Result<Option<Counters>, Halt> {
+        self.session.counters(stage, &Unit::alone(case))
     }
 
     /// The rules of the compiler's planner that a program meets, as far as the engine tells.

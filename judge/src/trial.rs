@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use hakofuzz_engines::{Breakage, Ending, ErrorKind, Obstacle, Outcome, Run, Stage};
+use hakofuzz_engines::{Breakage, Ending, ErrorKind, Obstacle, Outcome, Run, RunError, Stage};
 use hakofuzz_ir::Unmodelled;
 use hakofuzz_ir::mir::{Module, PhiOrder};
 use hakofuzz_lang::{Basis, Case};
@@ -57,9 +57,9 @@ impl RunResult {
         }
     }
 
-    fn error_kind(&self) -> Option<ErrorKind> {
+    fn error(&self) -> Option<&RunError> {
         match self {
-            Self::Wrong(_, Violation::Output(Difference::VmError(error))) => Some(error.kind),
+            Self::Wrong(_, Violation::Output(Difference::VmError(error))) => Some(error),
             _ => None,
         }
     }
@@ -100,7 +100,16 @@ impl<'a> Trial<'a> {
         let runs_wrongly = seen.violations.first().is_some_and(|lead| lead.oracle() == Oracle::Output);
         let goes_past_its_trap =
             self.case.end.is_err() && seen.wrong.as_ref().is_some_and(|run| run.output.starts_with(&self.case.output));
-        match (&self.run, self.run.error_kind()) {
+        let missing_extern = self.run.error().and_then(|error| error.missing_extern.as_deref());
+        let calls_it = missing_extern.is_some_and(|name| match &seen.doubt {
+            Some(Doubt::UnknownOp(Unmodelled::Extern(called))) => called == name,
+            _ => seen.mir.as_ref().is_some_and(|mir| mir.calls_extern(name)),
+        });
+        match (&self.run, self.run.error().map(|error| error.kind)) {
+            // MIR is right only if the VM that it is made for can run it.
+            (RunResult::Wrong(_, symptom), _) if calls_it && seen.health != Health::Wrong => {
+                seen = Inspection { mir: seen.mir, ..Inspection::wrong(symptom.clone()) };
+            }
             (RunResult::Wrong(_, symptom), Some(ErrorKind::MissingFunction)) if lacks_a_function => {
                 seen = Inspection::wrong(symptom.clone());
             }

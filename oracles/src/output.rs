@@ -135,7 +135,12 @@ fn compare_complaint(right: &Ending, code: u8, message: &str, output: &str, prin
     } else if prints_the_same && (is_the_result || *right == Ending::Finished) {
         Agreement::Unclear
     } else {
-        let error = RunError { kind: ErrorKind::Other, message: message.to_owned(), gist: Some(message.to_owned()) };
+        let error = RunError {
+            kind: ErrorKind::Other,
+            message: message.to_owned(),
+            gist: Some(message.to_owned()),
+            missing_extern: None,
+        };
         Agreement::Differs(Difference::VmError(error))
     }
 }

@@ -9,29 +9,31 @@ use crate::evidence::Evidence;
 use crate::explain::Explanation;
 use crate::finding::{AsWritten, Exemplar, Finding};
 use crate::repeats::Frequency;
-use crate::signature::Signature;
+use crate::signature::{Ground, HeldTo, OwnFile, Signature};
 
-/// The finding, without running anything. Nothing says which wrong outputs share a cause, so each file has its own.
+/// The finding, without running anything.
 pub(crate) fn at_once(engine: &dyn Engine, case: &Case, failure: &Failure, flaky: bool) -> Finding {
     let evidence = if flaky { Evidence::of_flaky(engine, failure) } else { Evidence::undiagnosed(engine, failure) };
-    let mut signature = Signature { flaky, ..Signature::by_symptom(&evidence) };
-    if let (None, Some(name)) = (&evidence.defect, case.file.as_ref().and_then(|file| file.file_name())) {
-        signature.what = match case.basis {
-            Basis::ExpectedFile => format!("`{}` does not run as its `.expected` file says", name.display()),
-            Basis::Base => format!("`{}` does not run as it does in BASE", name.display()),
-            Basis::Reference | Basis::Nothing => format!("{} in `{}`", signature.what, name.display()),
-        };
-        signature.file_hash = Some(xxhash_rust::xxh3::xxh3_64(case.source().as_bytes()));
-    }
-    if case.home().is_some() {
-        signature.needs.push("imports".to_owned());
-    }
+    // A program of a gate's suite is in no file.
+    let name = case.file.as_ref().and_then(|file| file.file_name()).unwrap_or("a program of the suite".as_ref());
+    let name = evidence.defect.is_none().then_some(name);
+    let alone = name.map(|name| OwnFile {
+        name: name.to_string_lossy().into_owned(),
+        hash: xxhash_rust::xxh3::xxh3_64(case.source().as_bytes()),
+        held_to: match case.basis {
+            Basis::ExpectedFile => HeldTo::ExpectedFile,
+            Basis::Base => HeldTo::Base,
+            Basis::Reference | Basis::Nothing => HeldTo::Reference,
+        },
+    });
+    let ground = Ground::File { alone, has_imports: case.home().is_some() };
+    let signature = Signature { flaky, ..Signature::new(&evidence, ground) };
     let as_written = AsWritten {
         needs_imports: case.home().is_some(),
         expected: (case.basis != Basis::Nothing).then(|| case.output.clone()),
         explanation: None,
     };
-    Finding { as_written: Some(as_written), ..Finding::new(signature, Exemplar::of(engine, case, failure)) }
+    Finding { as_written: Some(as_written), ..Finding::new(signature, Exemplar::of(engine, case, failure), failure) }
 }
 
 /// The finding with its account, which cannot be worked out later from the text alone.

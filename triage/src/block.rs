@@ -9,6 +9,7 @@ use hakofuzz_oracles::blame::Blame;
 use hakofuzz_oracles::{Doubt, Oracle};
 use rustc_hash::FxHashMap;
 
+use crate::as_written;
 use crate::effort::{Cut, Effort};
 use crate::evidence::Evidence;
 use crate::finding::{Exemplar, Finding};
@@ -16,7 +17,7 @@ use crate::mechanism::Mechanism;
 use crate::needs::Needs;
 use crate::reduction::reduce;
 use crate::repeats::Frequency;
-use crate::{as_written, grouping};
+use crate::signature::Signature;
 
 /// What is known of a failing program before it is reduced.
 #[derive(Debug, PartialEq, Eq, Hash)]
@@ -33,7 +34,10 @@ struct Fingerprint {
 /// The finding that failures with one fingerprint have led to.
 #[derive(Debug)]
 struct Recognised {
+    /// The id that the last of them was stored under.
     id: String,
+    /// The id of its bug.
+    bug: String,
     /// How many failures in a row have been counted for it.
     times: u32,
 }
@@ -57,7 +61,7 @@ pub struct Triaged {
 
 impl From<Finding> for Triaged {
     fn from(finding: Finding) -> Self {
-        Self { id: Ok(finding.signature.id()), findings: vec![finding] }
+        Self { id: Ok(finding.signature.variant_id()), findings: vec![finding] }
     }
 }
 
@@ -101,9 +105,11 @@ impl<'a> Triage<'a> {
         if let Ok(id) = &triaged.id
             && triaged.findings.iter().all(|finding| !finding.signature.flaky)
         {
-            let before =
-                self.recognised.get(&fingerprint).filter(|known| known.id == *id).map_or(0, |known| known.times);
-            self.recognised.insert(fingerprint, Recognised { id: id.clone(), times: before + 1 });
+            let known = self.recognised.get(&fingerprint);
+            let reduced = triaged.findings.first().map(|finding| finding.signature.id());
+            let bug = reduced.or(known.map(|known| known.bug.clone())).unwrap_or_default();
+            let before = known.filter(|known| known.bug == bug).map_or(0, |known| known.times);
+            self.recognised.insert(fingerprint, Recognised { id: id.clone(), bug, times: before + 1 });
         }
         Ok(triaged)
     }
@@ -115,19 +121,22 @@ impl<'a> Triage<'a> {
         }
         let evidence = first_impression(engine, case, failure);
         let is_telling = !evidence.mechanisms.is_empty() || evidence.defect.is_some();
-        let wider = Needs::of(case);
+        let wider = Needs::wider(case);
         let mut alike = self
             .recognised
             .iter()
             .filter(|(seen, _)| seen.evidence == evidence && seen.wider == wider)
-            .map(|(_, known)| &known.id);
+            .map(|(_, known)| known);
         match alike.next() {
-            Some(id) if is_telling && alike.all(|other| other == id) => {
-                Triaged { id: Ok(id.clone()), findings: Vec::new() }
+            Some(known) if is_telling && alike.all(|other| other.bug == known.bug) => {
+                Triaged { id: Ok(known.id.clone()), findings: Vec::new() }
             }
             _ => {
-                let finding =
-                    Finding::new(grouping::of_unreduced(case, &evidence), Exemplar::of(engine, case, failure));
+                let finding = Finding::new(
+                    Signature::of_unreduced(case, &evidence),
+                    Exemplar::of(engine, case, failure),
+                    failure,
+                );
                 Finding { provisional: true, ..finding }.into()
             }
         }
@@ -150,7 +159,7 @@ impl<'a> Triage<'a> {
                     .extend([Feature::Shadowing, Feature::Not].into_iter().filter(|&feature| features.has(feature)));
             }
         }
-        Ok(Fingerprint { evidence, routes, constructs, wider: Needs::of(case) })
+        Ok(Fingerprint { evidence, routes, constructs, wider: Needs::wider(case) })
     }
 
     fn investigate(
@@ -208,10 +217,10 @@ impl<'a> Triage<'a> {
         let engine = subject.head.engine();
         if self.effort.budget.is_none() {
             let signature = match frequency {
-                Frequency::Always => grouping::of_unreduced(case, evidence),
-                _ => grouping::of_flaky(&Evidence::of_flaky(engine, failure)),
+                Frequency::Always => Signature::of_unreduced(case, evidence),
+                _ => Signature::of_flaky(&Evidence::of_flaky(engine, failure)),
             };
-            return Ok(Finding::new(signature, Exemplar::of(engine, case, failure)).into());
+            return Ok(Finding::new(signature, Exemplar::of(engine, case, failure), failure).into());
         }
         let (finding, others) = self.reduce(subject, case, failure, frequency)?;
         let mut triaged = Triaged::from(finding);

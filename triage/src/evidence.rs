@@ -1,82 +1,13 @@
 //! The traits of a failure that reduction holds on to. They say nothing of a program's size or wording.
 
-use hakofuzz_core::Trap;
-use hakofuzz_engines::{Breakage, Engine, ErrorKind, Run};
-use hakofuzz_ir::mir::PhiOrder;
+use hakofuzz_engines::{Engine, Run};
 use hakofuzz_judge::{Failure, Visibility};
 use hakofuzz_lang::Case;
+use hakofuzz_oracles::Oracle;
 use hakofuzz_oracles::blame::Blame;
-use hakofuzz_oracles::output::Difference;
-use hakofuzz_oracles::{Oracle, Violation};
 
+use crate::defect::Defect;
 use crate::mechanism::Mechanisms;
-use crate::ssa_slip::SsaSlip;
-
-/// What goes wrong, for every failure but a wrong value.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, strum::Display)]
-pub(crate) enum Defect {
-    /// The VM does what assigning a block's PHIs in turn would.
-    #[strum(to_string = "sequential-phis")]
-    SequentialPhis,
-    #[strum(to_string = "a logical instruction on integers")]
-    LogicOnIntegers,
-    #[strum(to_string = "Function not found")]
-    MissingFunction,
-    /// An operation of the VM meets a value of the wrong type; by the error's gist.
-    #[strum(to_string = "{0}")]
-    TypeError(String),
-    /// Any other error of the VM, by its gist.
-    #[strum(to_string = "{0}")]
-    VmError(String),
-    #[strum(to_string = "panic")]
-    Panic,
-    #[strum(to_string = "{0}")]
-    PanicIn(String),
-    #[strum(to_string = "signal {0}")]
-    Signal(i32),
-    #[strum(to_string = "stack overflow")]
-    StackOverflow,
-    #[strum(to_string = "{0}")]
-    Internal(String),
-    #[strum(to_string = "{0}")]
-    Ssa(SsaSlip),
-    /// An objection of the compiler's own verifier, by its gist.
-    #[strum(to_string = "{0}")]
-    Rejected(String),
-    /// The rule of any other oracle, in words.
-    #[strum(to_string = "{0}")]
-    Rule(String),
-    #[strum(to_string = "{0}")]
-    Refusal(String),
-}
-
-impl Defect {
-    /// An external compiler's MIR is described by its kind of slip, since one bug of it breaks many rules.
-    fn of(failure: &Failure, is_external: bool) -> Option<Self> {
-        Some(match &failure.lead {
-            _ if failure.phi_order == PhiOrder::Sequential => Self::SequentialPhis,
-            Violation::Output(Difference::VmError(error)) => match error.kind {
-                ErrorKind::LogicOnIntegers => Self::LogicOnIntegers,
-                ErrorKind::MissingFunction => Self::MissingFunction,
-                ErrorKind::Trap(Trap::Type) => Self::TypeError(error.gist.clone()?),
-                ErrorKind::Trap(_) | ErrorKind::Other => Self::VmError(error.gist.clone()?),
-            },
-            Violation::Output(_) => return None,
-            Violation::Broke(Breakage::Panic { file, .. }) => file.clone().map_or(Self::Panic, Self::PanicIn),
-            Violation::Broke(Breakage::Signal(signal)) => Self::Signal(*signal),
-            Violation::Broke(Breakage::StackOverflow) => Self::StackOverflow,
-            Violation::Broke(Breakage::Internal { invariant, .. }) => Self::Internal(invariant.clone()),
-            Violation::VerifierRejects { gist, .. } => Self::Rejected(gist.clone()),
-            Violation::NewlyRefused(reason) => Self::Refusal(reason.clone()),
-            Violation::Ssa(defect)
-                if is_external && let Some(slip) = failure.mir.as_ref().and_then(|mir| SsaSlip::of(defect, mir)) =>
-            {
-                Self::Ssa(slip)
-            }
-            other => Self::Rule(other.rule_name().replace('-', " ")),
-        })
-    }
-}
 
 /// What a failure has in common with the smaller ones that show the same bug.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -178,30 +109,5 @@ impl Evidence {
         matches!(self.defect, Some(Defect::TypeError(_)))
             && next.is_of_a_wrong_value()
             && Self { defect: next.defect.clone(), ..self.clone() }.leads_to(next)
-    }
-
-    /// What is seen, for a failure that nothing more telling explains.
-    pub fn symptom(&self) -> String {
-        let Some(defect) = &self.defect else {
-            return self.mechanisms.first().map_or("Wrong output".to_owned(), |mechanism| mechanism.to_string());
-        };
-        match defect {
-            Defect::SequentialPhis => {
-                "A variable copied from another in a loop gets that one's next value: PHIs are assigned in turn"
-                    .to_owned()
-            }
-            Defect::LogicOnIntegers | Defect::MissingFunction | Defect::TypeError(_) | Defect::VmError(_) => {
-                format!("The run stops with \"{defect}\"")
-            }
-            Defect::Panic => "The compiler panics".to_owned(),
-            Defect::PanicIn(file) => format!("The compiler panics in {file}"),
-            Defect::Signal(signal) => format!("The compiler is killed by signal {signal}"),
-            Defect::StackOverflow => "The compiler overflows its stack".to_owned(),
-            Defect::Internal(invariant) => format!("Internal compiler error: {invariant}"),
-            Defect::Ssa(slip) => slip.to_string(),
-            Defect::Rejected(gist) if gist.starts_with(char::is_uppercase) => gist.clone(),
-            Defect::Rejected(rule) | Defect::Rule(rule) => format!("The {} oracle objects: {rule}", self.oracle),
-            Defect::Refusal(reason) => format!("Newly refused: {reason}"),
-        }
     }
 }

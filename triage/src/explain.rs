@@ -3,15 +3,17 @@
 use hakofuzz_engines::{Ending, Halt, Run};
 use hakofuzz_ir::FunctionId;
 use hakofuzz_ir::mir::Module;
-use hakofuzz_judge::{Depth, Failure, Judge, Verdict, Visibility};
+use hakofuzz_judge::{Failure, Judge, Verdict};
 use hakofuzz_lang::Case;
 use hakofuzz_oracles::{Oracle, Place, Violation, output};
 use serde::{Deserialize, Serialize};
 
 use crate::effort::Effort;
-use crate::evidence::Evidence;
-use crate::first_wrong;
+use crate::fault::Fault;
 use crate::graph::Graph;
+use crate::locate::Suspect;
+use crate::modes::Modes;
+use crate::neighbour;
 use crate::repeats::{Frequency, TRIES_TO_CLEAR};
 use crate::signature::Signature;
 use crate::test_program::failing_test;
@@ -19,10 +21,6 @@ use crate::test_program::failing_test;
 /// The most lines of output, and the most violations, that are kept.
 const MAX_LINES: usize = 40;
 const MAX_VIOLATIONS: usize = 8;
-/// How many passing neighbours are looked for among those that the mechanism could affect, and among the others.
-const MAX_TELLING_NEIGHBOURS: usize = 6;
-const MAX_OTHER_NEIGHBOURS: usize = 24;
-const MAX_STATEMENTS_FOR_NEIGHBOURS: usize = 100;
 
 /// The account of one finding.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -50,6 +48,12 @@ pub struct Explanation {
     /// The program as a test that prints what matters and returns 0, if such a one fails too.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub test: Option<String>,
+    /// The modes in which it fails, and those in which it does not, for a compiler that has modes.
+    #[serde(default)]
+    pub modes: Modes,
+    /// The likeliest places of the bug in the compiler's source, one for each file.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub suspects: Vec<Suspect>,
     /// The words of a command that shows it; see [`Self::command_line`].
     pub command: Vec<String>,
     /// The file that the command must be given in place of a saved copy, because of its imports.
@@ -126,28 +130,25 @@ impl Explanation {
         explanation.routes = judge.routes(case)?.into_iter().map(|route| route.name).collect();
         if effort.budget.is_some() && effort.check().is_ok() {
             explanation.routes.extend(judge.planner_rules(case)?);
-            explanation.passing = passing_neighbour(judge, case, &failure, effort)?;
+            explanation.passing = neighbour::passing(judge, case, &failure, effort)?;
             explanation.test = failing_test(judge, case, &failure)?.map(|test| test.source().into_owned());
         }
         Ok(Some(explanation))
     }
 
     fn locate(&mut self, case: &Case, failure: &Failure, mir: &Module) {
-        let wrong = failure.wrong.as_ref().filter(|_| case.is_evaluated());
-        let parting = wrong.and_then(|_| first_wrong::find(case, mir, failure.phi_order));
-        let broken = failure.violations().find_map(Violation::place);
-        let place = broken.map(|place| (place, place.block)).or(parting.as_ref().and_then(|parting| parting.place));
+        let Some(Fault { first_wrong, place, edge }) = Fault::of(case, failure) else { return };
         let largest = (0..mir.functions.len()).max_by_key(|&index| mir.functions[index].blocks.len());
         let Some(id) = place.map(|(place, _)| place.function).or(largest.map(|index| FunctionId(index as u32))) else {
             return;
         };
         let function = &mir.functions[id.index()];
 
-        let mut account = parting.map(|parting| parting.text + ".");
+        let mut account = first_wrong.map(|text| text + ".");
         if let Some((Place { block, from, .. }, reader)) = place {
             let number = |block| function.block_number(block);
-            let edge = from.map_or(format!("bb{}", number(block)), |from| {
-                format!("the edge bb{} -> bb{}", number(from), number(block))
+            let edge = from.zip(edge).map_or(format!("bb{}", number(block)), |(from, kind)| {
+                format!("the edge bb{} -> bb{}, {kind}", number(from), number(block))
             });
             account = Some(format!("{} It goes wrong at {edge}.", account.unwrap_or_default()).trim_start().to_owned());
             let mut blocks: Vec<_> = from.into_iter().chain([block, reader]).collect();
@@ -178,32 +179,4 @@ impl Explanation {
         };
         words.iter().flat_map(quote).collect::<Vec<_>>().join(" ")
     }
-}
-
-/// The closest program that passes. Those in which the bug's mechanism would still show say most, and come first.
-fn passing_neighbour(
-    judge: &mut Judge,
-    case: &Case,
-    failure: &Failure,
-    effort: Effort,
-) -> Result<Option<String>, Halt> {
-    if case.program.statement_count() > MAX_STATEMENTS_FOR_NEIGHBOURS {
-        return Ok(None);
-    }
-    let suspect = Evidence::of(judge.engine(), case, failure).mechanisms.only_first();
-    let (telling, others): (Vec<_>, Vec<_>) =
-        hakofuzz_reduce::neighbours(case).into_iter().partition(|near| suspect.could_affect(near));
-    let mut passes = |near: &Case, depth| -> Result<bool, Halt> {
-        let judgement = judge.judge(near, depth)?;
-        Ok(matches!(judgement.verdict, Verdict::Agreed { .. }))
-    };
-    for near in telling.iter().take(MAX_TELLING_NEIGHBOURS).chain(others.iter().take(MAX_OTHER_NEIGHBOURS)) {
-        if effort.check().is_err() {
-            break;
-        }
-        if (failure.visibility != Visibility::InRun || passes(near, Depth::Run)?) && passes(near, Depth::Full)? {
-            return Ok(near.written.clone());
-        }
-    }
-    Ok(None)
 }

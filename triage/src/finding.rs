@@ -2,14 +2,18 @@
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::mem::swap;
 
 use hakofuzz_engines::{Configuration, Engine};
 use hakofuzz_judge::{Failure, Visibility};
 use hakofuzz_lang::Case;
+use hakofuzz_oracles::Oracle;
 use serde::{Deserialize, Serialize};
 
 use crate::explain::Explanation;
-use crate::signature::Signature;
+use crate::locate::Trace;
+use crate::severity::Severity;
+use crate::signature::{Signature, Traits};
 
 /// Findings by their ids.
 pub type Findings = BTreeMap<String, Finding>;
@@ -61,7 +65,7 @@ pub struct AsWritten {
     pub explanation: Option<Explanation>,
 }
 
-/// One distinct bug.
+/// One distinct bug. As it is stored, it is one variant of that: the failures that have the same evidence.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
     /// One line in the language's terms.
@@ -78,9 +82,18 @@ pub struct Finding {
     pub examples: BTreeMap<u64, String>,
     /// The names of all programs that showed it, where programs have names.
     pub inputs: Vec<String>,
+    /// The most harm that any of its programs does. Release 0.1.0 did not record it.
+    #[serde(default)]
+    pub severity: Option<Severity>,
+    /// Whether it breaks one of the user's own methods or files.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub breaks_own_code: bool,
     /// Whether the run ended before it could be reduced, so that it may turn out to be another finding.
     #[serde(default)]
     pub provisional: bool,
+    /// What its smallest program runs in an instrumented build, if there was one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trace: Option<Trace>,
     /// Present if the exemplar could not be reduced.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub as_written: Option<AsWritten>,
@@ -91,7 +104,7 @@ impl Finding {
     const EXAMPLES: usize = 3;
 
     /// A finding that no program has been counted for yet.
-    pub(crate) fn new(signature: Signature, exemplar: Exemplar) -> Self {
+    pub(crate) fn new(signature: Signature, exemplar: Exemplar, failure: &Failure) -> Self {
         Self {
             title: signature.title(),
             signature,
@@ -100,14 +113,38 @@ impl Finding {
             exemplar,
             examples: BTreeMap::new(),
             inputs: Vec::new(),
+            severity: Some(Severity::of(failure)),
+            breaks_own_code: false,
             provisional: false,
+            trace: None,
             as_written: None,
         }
     }
 
-    /// Counts the program with this number and name.
-    pub fn count(&mut self, case: &Case, index: u64, name: Option<&str>) {
+    /// The most harm that any of its programs does.
+    pub fn severity(&self) -> Severity {
+        let Traits { oracle, defect, .. } = &self.signature.traits;
+        self.severity.unwrap_or(match oracle {
+            Oracle::Panic => Severity::CompilerCrash,
+            Oracle::Refusal => Severity::NewRefusal,
+            _ if self.exemplar.hidden => Severity::InvalidIr,
+            _ if defect.is_some() => Severity::RunTimeError,
+            _ => Severity::WrongResult,
+        })
+    }
+
+    /// What to sort findings by, so that the most harmful come first, and of those the most ordinary programs.
+    pub fn rank(&self) -> impl Ord + use<> {
+        let is_unreduced = self.provisional || self.as_written.is_some();
+        let oddity = (is_unreduced, self.signature.constructs.oddity(), self.exemplar.statements);
+        (!self.breaks_own_code, self.severity(), oddity, std::cmp::Reverse(self.count))
+    }
+
+    /// Counts the program with this number and name, which has this failure.
+    pub fn count(&mut self, case: &Case, failure: &Failure, index: u64, name: Option<&str>) {
         self.count += 1;
+        self.severity = Some(self.severity().min(Severity::of(failure)));
+        self.breaks_own_code |= case.file.is_some();
         self.inputs.extend(name.map(str::to_owned));
         if self.examples.len() < Self::EXAMPLES && case.is_editable() {
             self.examples.insert(index, case.source().into_owned());
@@ -122,13 +159,34 @@ impl Finding {
         }
     }
 
-    fn add(&mut self, other: Self) {
+    /// What to sort findings of one bug by, so that the one with the best program to show comes first.
+    pub(crate) fn merit(&self) -> (bool, &Exemplar) {
+        (self.as_written.is_some(), &self.exemplar)
+    }
+
+    /// Whether it has the same smallest program as another, and the same stage fails that.
+    pub(crate) fn repeats(&self, other: &Self) -> bool {
+        self.exemplar.source == other.exemplar.source && self.signature.traits.stage() == other.signature.traits.stage()
+    }
+
+    fn add(&mut self, mut other: Self) {
+        if other.merit() < self.merit() {
+            swap(&mut self.title, &mut other.title);
+            swap(&mut self.signature, &mut other.signature);
+            swap(&mut self.exemplar, &mut other.exemplar);
+            swap(&mut self.trace, &mut other.trace);
+            swap(&mut self.as_written, &mut other.as_written);
+        }
+        self.take_in(other);
+    }
+
+    /// Counts the programs of another finding as its own.
+    pub(crate) fn take_in(&mut self, other: Self) {
         self.count += other.count;
         self.found_after = self.found_after.min(other.found_after);
         self.provisional &= other.provisional;
-        if (other.as_written.is_some(), &other.exemplar) < (self.as_written.is_some(), &self.exemplar) {
-            (self.exemplar, self.signature, self.as_written) = (other.exemplar, other.signature, other.as_written);
-        }
+        self.severity = Some(self.severity().min(other.severity()));
+        self.breaks_own_code |= other.breaks_own_code;
         self.examples.extend(other.examples);
         while self.examples.len() > Self::EXAMPLES {
             self.examples.pop_last();

@@ -11,13 +11,15 @@ use hakofuzz_oracles::Oracle;
 use hakofuzz_oracles::blame::Blame;
 use rustc_hash::FxHashMap;
 
+use crate::defect::Defect;
 use crate::effort::Effort;
-use crate::evidence::{Defect, Evidence};
+use crate::evidence::Evidence;
+use crate::family::{Family, Symptom};
 use crate::mechanism::{Mechanism, Mechanisms};
-use crate::needs::Needs;
+use crate::needs::{Needs, Tier};
 use crate::reduction::{Reduced, reduce};
 use crate::repeats::Frequency;
-use crate::signature::Signature;
+use crate::signature::{Ground, Signature};
 
 /// How well a failure fits a finding, before it is reduced. The best comes first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -40,14 +42,14 @@ pub struct Kind {
 
 /// A failure that may be the finding's bug.
 #[derive(Debug)]
-pub struct Suspect {
+pub struct Candidate {
     /// Its kind.
     pub kind: Kind,
     case: Case,
     failure: Failure,
 }
 
-impl Suspect {
+impl Candidate {
     /// The likeliest come first, and of those the quickest to reduce.
     pub fn order(&self) -> (Fit, usize) {
         (self.kind.fit, self.case.program.exprs.len())
@@ -56,16 +58,20 @@ impl Suspect {
 
 /// A finding, as the measure of other failures.
 #[derive(Debug)]
-pub struct Likeness<'a> {
-    signature: &'a Signature,
+pub struct Likeness {
+    signature: Signature,
+    family: Family,
     features: Features,
-    wider: Needs,
 }
 
-impl<'a> Likeness<'a> {
+impl Likeness {
     /// The likeness of a finding, with its smallest program.
-    pub fn new(signature: &'a Signature, smallest: &Case) -> Self {
-        Self { signature, features: Features::of(&smallest.program), wider: Needs::of(smallest) }
+    pub fn new(signature: &Signature, smallest: &Case) -> Self {
+        let mut signature = signature.clone();
+        if signature.ground == Ground::Unrecorded {
+            signature.recover(smallest);
+        }
+        Self { family: Family::of(&signature), signature, features: Features::of(&smallest.program) }
     }
 
     fn mechanism(&self) -> Option<Mechanism> {
@@ -86,8 +92,7 @@ impl<'a> Likeness<'a> {
 
     /// Whether the finding is that programs are newly refused for this reason.
     pub fn is_refused_for(&self, reason: &str) -> bool {
-        let traits = &self.signature.traits;
-        traits.oracle == Oracle::Refusal && traits.defect.as_deref() == Some(reason)
+        self.signature.traits.defect.as_ref().is_some_and(|own| own.is(&Defect::Refusal(reason.to_owned())))
     }
 
     /// A lowering's wrong value may be printed, stop the run, or be undefined.
@@ -96,11 +101,10 @@ impl<'a> Likeness<'a> {
         traits.blame == Blame::Lowering && matches!(traits.oracle, Oracle::Output | Oracle::Ssa)
     }
 
-    /// A failure as a suspect, unless its evidence rules it out.
-    pub fn suspect(&self, judge: &mut Judge, case: Case, failure: Failure) -> Result<Option<Suspect>, Halt> {
+    /// A failure as a candidate, unless its evidence rules it out.
+    pub fn candidate(&self, judge: &mut Judge, case: Case, failure: Failure) -> Result<Option<Candidate>, Halt> {
         let (traits, evidence) = (&self.signature.traits, Evidence::of(judge.engine(), &case, &failure));
-        let has_its_defect =
-            evidence.oracle == traits.oracle && evidence.defect.as_ref().map(Defect::to_string) == traits.defect;
+        let has_its_defect = evidence.oracle == traits.oracle && traits.has_defect(evidence.defect.as_ref());
         let is_by_values = self.is_by_values() && matches!(evidence.oracle, Oracle::Output | Oracle::Ssa);
         let has_its_blame = evidence.blame == traits.blame || [evidence.blame, traits.blame].contains(&Blame::Unknown);
         if !has_its_blame || !(has_its_defect || is_by_values) {
@@ -110,7 +114,7 @@ impl<'a> Likeness<'a> {
         routes.sort();
         routes.dedup();
         if self
-            .signature
+            .family
             .route
             .as_ref()
             .is_some_and(|own| !routes.is_empty() && routes.iter().all(|route| route.name != *own))
@@ -120,12 +124,12 @@ impl<'a> Likeness<'a> {
         let is_telling = has_its_defect && self.mechanism().is_none_or(|mechanism| evidence.mechanisms.has(mechanism));
         let fit = if is_telling { Fit::Telling } else { Fit::Possible };
         let evidence = Evidence { mechanisms: evidence.mechanisms.only_first(), ..evidence };
-        Ok(Some(Suspect { kind: Kind { fit, evidence, routes, wider: Needs::of(&case) }, case, failure }))
+        Ok(Some(Candidate { kind: Kind { fit, evidence, routes, wider: Needs::wider(&case) }, case, failure }))
     }
 
-    /// Reduces a suspect, and gives its smallest program if that has the finding's bug.
-    pub fn confirm(&self, subject: &mut Subject, suspect: &Suspect, effort: Effort) -> Result<Option<Case>, Halt> {
-        let Suspect { case, failure, .. } = suspect;
+    /// Reduces a candidate, and gives its smallest program if that has the finding's bug.
+    pub fn confirm(&self, subject: &mut Subject, candidate: &Candidate, effort: Effort) -> Result<Option<Case>, Halt> {
+        let Candidate { case, failure, .. } = candidate;
         let alone = match failure.batch {
             Some(_) => subject.head.judge(case, Depth::Full)?.verdict.failure(),
             None => Some(failure.clone()),
@@ -137,8 +141,8 @@ impl<'a> Likeness<'a> {
         let is_its_bug = self.is_the_bug_of(&reduced);
         let title = &reduced.finding.title;
         tracing::debug!(
-            "a {:?} suspect reduces to {title:?}; the same bug: {is_its_bug}\n{}",
-            suspect.kind.fit,
+            "a {:?} candidate reduces to {title:?}; the same bug: {is_its_bug}\n{}",
+            candidate.kind.fit,
             reduced.case.source()
         );
         Ok(is_its_bug.then_some(reduced.case))
@@ -166,19 +170,31 @@ impl<'a> Likeness<'a> {
 
     /// What a half fix leaves needs more than the finding did, but no less.
     fn is_the_bug_of(&self, reduced: &Reduced) -> bool {
-        let (own, other) = (self.signature, &reduced.finding.signature);
+        let (own, other) = (&self.signature, &reduced.finding.signature);
         if own.traits.blame != other.traits.blame || own.flaky != other.flaky {
             return false;
         }
-        let wider = Needs::of(&reduced.case);
-        if !self.wider.is_empty() {
-            let goes_wrong_alike =
-                own.what == other.what || (self.is_by_values() && reduced.evidence.is_of_a_wrong_value());
-            return goes_wrong_alike && wider.includes(&self.wider);
-        }
-        let has_its_words = own.what == other.what && own.needs.iter().all(|need| other.needs.contains(need));
-        let has_its_mechanism = self.mechanism().is_some() && self.mechanism() == other.traits.mechanisms.first();
-        (has_its_words && own.route == other.route)
-            || (!wider.is_empty() && has_its_mechanism && self.has_the_constructs(&reduced.case))
+        let family = Family::of(other);
+        let is_wide = |signature: &Signature| signature.constructs.of_tier(Tier::Wider).next().is_some();
+        let goes_wrong_alike = match (&self.family.symptom, &family.symptom) {
+            _ if is_wide(own) && self.is_by_values() && reduced.evidence.is_of_a_wrong_value() => true,
+            // A wider construct may have a bug of its own.
+            _ if is_wide(other)
+                && !is_wide(own)
+                && own.traits.defect.is_none()
+                && own.traits.blame == Blame::Lowering =>
+            {
+                self.mechanism().is_some() && self.mechanism() == other.traits.mechanisms.first()
+            }
+            (Symptom::Defect(own), Symptom::Defect(other)) => own.is(other),
+            (own, other) => own == other,
+        };
+        let has_its_needs = self.family.needs.iter().all(|need| other.constructs.contains(&need.construct));
+        let mut spellings = other.constructs.of_tier(Tier::Spelling);
+        let has_no_other_cause = is_wide(own) || spellings.all(|need| own.constructs.contains(&need.construct));
+        let is_on_its_route = self.family.route.is_none() || self.family.route == other.route;
+        family == self.family
+            || self.family.takes_in(&family)
+            || (goes_wrong_alike && has_its_needs && has_no_other_cause && is_on_its_route)
     }
 }

@@ -1,6 +1,6 @@
 //! Reduces one failing program while it keeps its bug, and makes a finding of the result.
 
-use hakofuzz_engines::{Breakage, Halt, RouteKind};
+use hakofuzz_engines::{Breakage, Engine, Halt, RouteKind};
 use hakofuzz_judge::{Depth, Failure, Subject, Visibility};
 use hakofuzz_lang::Case;
 use hakofuzz_lang::features::Features;
@@ -10,11 +10,13 @@ use hakofuzz_reduce::Reduction;
 
 use crate::effort::{Cut, Effort};
 use crate::evidence::Evidence;
+use crate::fault::Fault;
 use crate::finding::{Exemplar, Finding};
-use crate::grouping;
 use crate::mechanism::Mechanisms;
+use crate::needs;
 use crate::repeats::{Frequency, TRIES_TO_CLEAR};
 use crate::same_bug::{SameBug, Spent, Test};
+use crate::signature::{Ground, Layout, Signature};
 
 /// The result of a reduction.
 #[derive(Debug)]
@@ -42,7 +44,8 @@ struct Searched {
     case: Case,
     evidence: Evidence,
     runs: usize,
-    depends_on_layout: bool,
+    /// What of its layout the failure needs, if it vanishes when the program is printed again.
+    layout: Option<Layout>,
     others: Vec<(Case, Evidence)>,
     cut: Option<Cut>,
 }
@@ -57,32 +60,48 @@ pub fn reduce(
     effort: Effort,
 ) -> Result<Reduced, Halt> {
     let mut searched = search(subjects, case, failure, first_test(frequency, failure), effort);
-    if frequency == Frequency::Always && searched.cut.is_none() && !searched.depends_on_layout {
+    let mut whole = None;
+    if frequency == Frequency::Always && searched.cut.is_none() && searched.layout.is_none() {
         // The original may have failed several times in a row by chance, which fewer further tries bring out.
         let again = Frequency::of(&mut subjects[0].head, &searched.case, failure, effort.repeats_for(failure) / 2)?;
-        if again != Frequency::Always || !holds_as_a_whole(&mut subjects[0], &searched, failure)? {
+        whole = as_a_whole(&mut subjects[0], &searched, failure)?;
+        if again != Frequency::Always || whole.is_none() {
             frequency = Frequency::of(&mut subjects[0].head, case, failure, TRIES_TO_CLEAR)?;
             let test =
                 if frequency == Frequency::Always { Some(Test::Thorough) } else { first_test(frequency, failure) };
             let again = search(subjects, case, failure, test, effort);
             searched = Searched { runs: searched.runs + again.runs, ..again };
+            whole = if searched.cut.is_none() { as_a_whole(&mut subjects[0], &searched, failure)? } else { None };
         }
     }
-    let Searched { case: smallest, evidence, runs, depends_on_layout, others, cut } = searched;
-    let head = &mut subjects[0].head;
-    let signature = if frequency != Frequency::Always {
-        grouping::of_flaky(&evidence)
-    } else if depends_on_layout {
-        grouping::of_layout(case, &evidence)
+    let Searched { case: smallest, evidence, runs, layout, others, cut } = searched;
+    let (has_a_base, head) = (subjects[0].base.is_some(), &mut subjects[0].head);
+    let mut signature = if frequency != Frequency::Always {
+        Signature::of_flaky(&evidence)
+    } else if let Some(layout) = layout {
+        Signature::new(&evidence, Ground::Layout(layout))
     } else if cut.is_some() {
-        grouping::of_unreduced(&smallest, &evidence)
+        Signature::of_unreduced(&smallest, &evidence)
     } else {
-        grouping::of_reduced(&smallest, &evidence, head.routes(&smallest)?.into_iter().next())
+        let edge = whole.and_then(|whole| Fault::of(&smallest, &whole)?.edge);
+        Signature::of_reduced(&smallest, &evidence, head.routes(&smallest)?.into_iter().next(), edge)
     };
+    signature.is_regression = has_a_base;
     let exemplar =
         Exemplar { original: case.source().into_owned(), runs, ..Exemplar::of(head.engine(), &smallest, failure) };
-    let finding = Finding { provisional: cut.is_some(), ..Finding::new(signature, exemplar) };
+    let finding = Finding { provisional: cut.is_some(), ..Finding::new(signature, exemplar, failure) };
     Ok(Reduced { case: smallest, finding, cut, evidence, others })
+}
+
+impl Finding {
+    /// The finding that a program makes on an engine by itself, if it fails there and can be reduced in time.
+    pub fn of_program(engine: &dyn Engine, case: &Case, effort: Effort) -> Result<Option<Self>, Halt> {
+        let mut subject = Subject::new(engine)?;
+        let Some(failure) = subject.head.examine(case)?.failure() else { return Ok(None) };
+        let frequency = Frequency::of(&mut subject.head, case, &failure, effort.repeats)?;
+        let reduced = reduce(&mut [subject], case, &failure, frequency, effort)?;
+        Ok(reduced.cut.is_none().then_some(reduced.finding))
+    }
 }
 
 /// None for a failure that cannot be brought back.
@@ -103,11 +122,13 @@ fn first_test(frequency: Frequency, failure: &Failure) -> Option<Test> {
     }
 }
 
-/// The quick test looks at one stage only. This says whether all stages together agree with it.
-fn holds_as_a_whole(subject: &mut Subject, searched: &Searched, like: &Failure) -> Result<bool, Halt> {
-    let Some(whole) = subject.head.judge_like(&searched.case, Depth::Full, like)?.failure() else { return Ok(false) };
-    let is_as_visible = whole.visibility == Visibility::InRun || like.visibility != Visibility::InRun;
-    Ok(is_as_visible && Evidence::undiagnosed(subject.head.engine(), &whole).is_akin_to(&searched.evidence))
+/// The quick test looks at one stage only. This gives the failure that all stages together show, if they agree with it.
+fn as_a_whole(subject: &mut Subject, searched: &Searched, like: &Failure) -> Result<Option<Failure>, Halt> {
+    let whole = subject.head.judge_like(&searched.case, Depth::Full, like)?.failure();
+    Ok(whole.filter(|whole| {
+        let is_as_visible = whole.visibility == Visibility::InRun || like.visibility != Visibility::InRun;
+        is_as_visible && Evidence::undiagnosed(subject.head.engine(), whole).is_akin_to(&searched.evidence)
+    }))
 }
 
 fn search(subjects: &mut [Subject], case: &Case, like: &Failure, test: Option<Test>, effort: Effort) -> Searched {
@@ -119,14 +140,7 @@ fn search(subjects: &mut [Subject], case: &Case, like: &Failure, test: Option<Te
     // Only BASE can say whether a smaller program was right before.
     let lacks_a_base = matches!(like.lead, Violation::NewlyRefused(_)) && subjects[0].base.is_none();
     let Some(test) = test.filter(|_| !lacks_a_base) else {
-        return Searched {
-            case: case.clone(),
-            evidence,
-            runs: 0,
-            depends_on_layout: false,
-            others: Vec::new(),
-            cut: None,
-        };
+        return Searched { case: case.clone(), evidence, runs: 0, layout: None, others: Vec::new(), cut: None };
     };
     let wrong = like.wrong.clone();
     let mut predicate = SameBug {
@@ -137,6 +151,7 @@ fn search(subjects: &mut [Subject], case: &Case, like: &Failure, test: Option<Te
         route: None,
         is_focused: true,
         is_wide: Features::beyond_core(&case.program).is_some(),
+        spellings: needs::spellings(case),
         is_loose: false,
         evidence,
         wrong,
@@ -144,22 +159,30 @@ fn search(subjects: &mut [Subject], case: &Case, like: &Failure, test: Option<Te
         others: Vec::new(),
     };
     let mut reduction = Reduction::of(case);
-    let (depends_on_layout, cut) = match rounds(&mut reduction, &mut predicate) {
-        Ok(true) | Err(Spent::Budget) => (false, None),
-        Ok(false) => match depends_on_layout(&mut predicate.subjects[0], case, like) {
-            Ok(depends) => (depends, None),
-            Err(halt) => (false, Some(halt.into())),
+    let (layout, cut) = match rounds(&mut reduction, &mut predicate) {
+        Ok(true) | Err(Spent::Budget) => (None, None),
+        Ok(false) => match layout_needed(&mut predicate.subjects[0], case, like) {
+            Ok(layout) => (layout, None),
+            Err(halt) => (None, Some(halt.into())),
         },
-        Err(Spent::Cut(cut)) => (false, Some(cut)),
+        Err(Spent::Cut(cut)) => (None, Some(cut)),
     };
     let SameBug { evidence, runs, others, .. } = predicate;
-    Searched { case: reduction.into_best(), evidence, runs, depends_on_layout, others, cut }
+    Searched { case: reduction.into_best(), evidence, runs, layout, others, cut }
 }
 
-/// Whether the failure vanishes when the program is printed again.
-fn depends_on_layout(subject: &mut Subject, case: &Case, like: &Failure) -> Result<bool, Halt> {
-    let printed = Case { written: None, ..case.clone() };
-    Ok(!case.is_as_printed() && subject.head.judge_like(&printed, Depth::Full, like)?.failure().is_none())
+/// What of a program's layout its failure needs, if that vanishes when the program is printed again.
+fn layout_needed(subject: &mut Subject, case: &Case, like: &Failure) -> Result<Option<Layout>, Halt> {
+    let mut passes = |written| -> Result<bool, Halt> {
+        Ok(subject.head.judge_like(&Case { written, ..case.clone() }, Depth::Full, like)?.failure().is_none())
+    };
+    if case.is_as_printed() || !passes(None)? {
+        return Ok(None);
+    }
+    let source = case.source();
+    let indented = source.lines().map(|line| format!(" {line}\n")).collect();
+    let hash = xxhash_rust::xxh3::xxh3_64(source.as_bytes());
+    Ok(Some(if passes(Some(indented))? { Layout::Margin } else { Layout::Text(hash) }))
 }
 
 /// Shrinks the program as far as it goes. False if not even its printed form shows the bug.

@@ -3,6 +3,8 @@
 //! A compiler run costs a thousand times what the reference does, so as much as possible is settled in process:
 //! the mechanism that explains the failure must still be able to affect a candidate.
 
+use std::collections::BTreeSet;
+
 use hakofuzz_engines::{Ending, Halt, Route, Run};
 use hakofuzz_judge::{Depth, Failure, Subject, Verdict, Visibility};
 use hakofuzz_lang::Case;
@@ -14,6 +16,7 @@ use crate::effort::{Cut, Effort};
 use crate::evidence::Evidence;
 use crate::mechanism::Mechanisms;
 use crate::memo::{Answer, Memo};
+use crate::needs::{self, Construct};
 
 /// How many bytes of an endless loop's output are compared.
 const ENDLESS_OUTPUT: usize = 256;
@@ -54,6 +57,8 @@ pub(crate) struct SameBug<'a, 'e> {
     pub is_focused: bool,
     /// Whether the reduction started beyond the core subset.
     pub is_wide: bool,
+    /// The kinds of shadowing and negation that the program had. Any other could bring a bug of its own.
+    pub spellings: BTreeSet<Construct>,
     /// Whether mechanisms are left aside, and a type error may give way to another or to wrong output.
     pub is_loose: bool,
     /// The evidence and the wrong run of the best program so far.
@@ -96,6 +101,10 @@ impl Predicate for SameBug<'_, '_> {
         self.effort.check()?;
         let is_a_wrong_value = self.evidence.oracle == Oracle::Output && self.evidence.defect.is_none();
         let shows_nothing = candidate.output.is_empty() && candidate.usage.fuel <= 1 && !candidate.usage.returned;
+        // The way out of a wider construct may lead through them.
+        if !self.is_wide && !needs::spellings(candidate).is_subset(&self.spellings) {
+            return Ok(false);
+        }
         let mechanisms = self.evidence.mechanisms;
         let suspects = if self.is_focused { mechanisms.only_first() } else { mechanisms };
         Ok(!(is_a_wrong_value && shows_nothing) && (suspects.is_empty() || suspects.could_affect(candidate)))

@@ -1,13 +1,20 @@
-//! The identity of a finding, as it is stored.
+//! The evidence of one failure, as it is stored.
 
+use hakofuzz_engines::{Route, RouteKind};
+use hakofuzz_lang::Case;
+use hakofuzz_lang::features::Features;
 use hakofuzz_oracles::Oracle;
 use hakofuzz_oracles::blame::Blame;
 use serde::{Deserialize, Serialize};
 
+use crate::defect::Defect;
 use crate::evidence::Evidence;
+use crate::fault::Edge;
 use crate::mechanism::Mechanisms;
+use crate::needs::Needs;
+use crate::ssa_slip::SsaSlip;
 
-/// The evidence of a finding's smallest program, in the form that is stored and shown.
+/// How a program fails, whatever it holds.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Traits {
     /// The compiler that fails.
@@ -19,67 +26,147 @@ pub struct Traits {
     /// The stage at fault.
     pub blame: Blame,
     /// The broken rule or the error, for all but wrong values.
-    pub defect: Option<String>,
+    pub(crate) defect: Option<Defect>,
     /// For wrong values, the changes of meaning that give them.
     pub mechanisms: Mechanisms,
     /// The families of routes that the loops take.
     pub routes: Vec<String>,
 }
 
-/// What makes two failures the same bug.
+impl Traits {
+    /// The compiler, mode and stage at fault.
+    pub(crate) fn stage(&self) -> (&str, Option<&str>, Blame) {
+        (&self.target, self.mode.as_deref(), self.blame)
+    }
+
+    pub(crate) fn has_defect(&self, defect: Option<&Defect>) -> bool {
+        match (&self.defect, defect) {
+            (Some(own), Some(other)) => own.is(other),
+            (own, other) => own.is_none() && other.is_none(),
+        }
+    }
+}
+
+/// What kind of program a signature rests on.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Ground {
+    /// One that has only what its failure needs.
+    Reduced,
+    /// One that was not reduced.
+    Unreduced { is_beyond_core: bool },
+    /// One whose failure vanishes when it is printed again.
+    Layout(Layout),
+    /// A file that cannot be reduced. Nothing says which wrong outputs share a cause, so each file then stands alone.
+    File { alone: Option<OwnFile>, has_imports: bool },
+    /// Release 0.1.0 did not say, and kept the rest of the evidence only in words.
+    #[default]
+    Unrecorded,
+}
+
+/// What of a program's layout its failure needs.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Layout {
+    /// It is right once its lines are indented.
+    Margin,
+    /// Something else of the text that has this hash.
+    Text(u64),
+}
+
+/// A file that is a finding by itself.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct OwnFile {
+    pub name: String,
+    /// A hash of its text, which keeps files of one name apart.
+    pub hash: u64,
+    pub held_to: HeldTo,
+}
+
+/// What says how a file should run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum HeldTo {
+    Reference,
+    ExpectedFile,
+    Base,
+}
+
+/// All that is kept of how one program fails.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Signature {
-    /// Of these, the target, mode and blame are part of the identity.
+    /// How it fails.
     #[serde(rename = "trail")]
     pub traits: Traits,
-    /// What goes wrong, in the language's terms.
-    pub what: String,
-    /// The constructs that it takes.
-    pub needs: Vec<String>,
-    /// The route of the loop, where the bug is one of that route.
-    pub route: Option<String>,
+    #[serde(default)]
+    pub(crate) ground: Ground,
+    /// The constructs that it could not lose.
+    #[serde(default)]
+    pub(crate) constructs: Needs,
+    /// The route of its first loop.
+    pub(crate) route: Option<String>,
+    #[serde(default)]
+    pub(crate) route_kind: Option<RouteKind>,
+    /// The kind of edge on which the first wrong value comes.
+    #[serde(default)]
+    pub(crate) edge: Option<Edge>,
     /// Whether the failure comes and goes.
     pub flaky: bool,
-    /// A hash of the text, where a finding is one file's own. It keeps files of one name apart.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub file_hash: Option<u64>,
+    /// Whether a BASE does better, so that it is none of the bugs which BASE has.
+    #[serde(default)]
+    pub(crate) is_regression: bool,
 }
 
 impl Signature {
-    /// A signature that rests on the evidence alone, and not on what a reduced program holds.
-    pub(crate) fn by_symptom(evidence: &Evidence) -> Self {
-        let traits = Traits {
-            target: evidence.target.clone(),
-            mode: evidence.mode.clone(),
-            oracle: evidence.oracle,
-            blame: evidence.blame,
-            defect: evidence.defect.as_ref().map(ToString::to_string),
-            mechanisms: evidence.mechanisms,
-            routes: evidence.routes.clone(),
-        };
-        Self { traits, what: evidence.symptom(), needs: Vec::new(), route: None, flaky: false, file_hash: None }
+    pub(crate) fn new(evidence: &Evidence, ground: Ground) -> Self {
+        let Evidence { target, mode, oracle, blame, defect, mechanisms, routes, .. } = evidence.clone();
+        Self {
+            traits: Traits { target, mode, oracle, blame, defect, mechanisms, routes },
+            ground,
+            constructs: Needs::default(),
+            route: None,
+            route_kind: None,
+            edge: None,
+            flaky: false,
+            is_regression: false,
+        }
     }
 
-    /// A short name that is the same on every machine and for every seed.
-    pub fn id(&self) -> String {
-        let Traits { target, mode, blame, .. } = &self.traits;
-        let mut key = serde_json::to_vec(&(target, mode, &self.what, &self.needs, &self.route, self.flaky))
-            .expect("the key is plain data");
-        key.extend(self.file_hash.into_iter().flat_map(u64::to_le_bytes));
-        format!("{blame}-{:08x}", xxhash_rust::xxh3::xxh3_64(&key) >> 32)
+    /// The signature of a reduced program, whose first loop takes `route`.
+    pub(crate) fn of_reduced(case: &Case, evidence: &Evidence, route: Option<Route>, edge: Option<Edge>) -> Self {
+        let (route, route_kind) = route.map(|Route { name, kind }| (name, kind)).unzip();
+        Self { constructs: Needs::of(case), route, route_kind, edge, ..Self::new(evidence, Ground::Reduced) }
     }
 
-    /// One line in the language's terms.
-    pub fn title(&self) -> String {
-        let mut title = format!("{}{}", if self.flaky { "Flaky: " } else { "" }, self.what);
-        if !self.needs.is_empty() {
-            title += &format!(", with {}", self.needs.join(" and "));
+    pub(crate) fn of_unreduced(case: &Case, evidence: &Evidence) -> Self {
+        let ground = Ground::Unreduced { is_beyond_core: Features::beyond_core(&case.program).is_some() };
+        Self { route: evidence.routes.first().cloned(), ..Self::new(evidence, ground) }
+    }
+
+    /// Whether it needs a loop, on a route that lowers loops statement by statement.
+    pub fn is_of_a_loop_as_written(&self) -> bool {
+        matches!(self.route_kind, Some(RouteKind::Generic | RouteKind::Family))
+    }
+
+    /// Works out from its `smallest` program what release 0.1.0 did not record.
+    pub(crate) fn recover(&mut self, smallest: &Case) {
+        (self.ground, self.constructs) = (Ground::Reduced, Needs::of(smallest));
+        self.route_kind = self.route.as_deref().map(|name| Route::named(name).kind);
+        if let Some(Defect::Worded(words)) = &self.traits.defect
+            && let Some(slip) = SsaSlip::all().find(|slip| slip.to_string() == *words)
+        {
+            self.traits.defect = Some(Defect::Ssa(slip));
         }
-        let route = self.route.iter().map(|route| format!("route {route}"));
-        let remarks: Vec<_> = route.chain(self.traits.mode.iter().map(|mode| format!("{mode} mode"))).collect();
-        if !remarks.is_empty() {
-            title += &format!(" ({})", remarks.join(", "));
-        }
-        title
+    }
+
+    /// Whether two failures are of one stage, and both so well known that their evidence can be compared.
+    pub(crate) fn is_comparable_to(&self, other: &Self) -> bool {
+        let is_known = |signature: &Self| signature.ground == Ground::Reduced && !signature.flaky;
+        self.traits.stage() == other.traits.stage() && is_known(self) && is_known(other)
+    }
+
+    /// The signature of a failure that comes and goes, which claims no cause.
+    pub(crate) fn of_flaky(evidence: &Evidence) -> Self {
+        Self { flaky: true, ..Self::new(evidence, Ground::Reduced) }
     }
 }

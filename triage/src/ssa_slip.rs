@@ -4,9 +4,11 @@ use hakofuzz_ir::analysis::{Cfg, Structure};
 use hakofuzz_ir::mir::{Function, Module};
 use hakofuzz_ir::{BlockId, PhiInput};
 use hakofuzz_oracles::ssa::{Defect, Rule};
+use serde::{Deserialize, Serialize};
 
 /// A kind of invalid MIR. Its text serves as the title of a finding.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, strum::Display)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
 pub(crate) enum SsaSlip {
     #[strum(to_string = "Control runs off the end of a method")]
     RunsOff,
@@ -25,7 +27,8 @@ pub(crate) enum SsaSlip {
 }
 
 /// A block in which paths meet.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, strum::Display)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
 pub(crate) enum Join {
     #[strum(to_string = "a loop header")]
     Header,
@@ -36,6 +39,12 @@ pub(crate) enum Join {
 }
 
 impl SsaSlip {
+    pub fn all() -> impl Iterator<Item = Self> {
+        let at_joins =
+            [Join::Header, Join::Exit, Join::Merge].map(|at| [Self::MissingInput(at), Self::InputWithoutEdge(at)]);
+        [Self::RunsOff, Self::Swapped, Self::Undefined, Self::RepeatedInput].into_iter().chain(at_joins.concat())
+    }
+
     pub fn of(defect: &Defect, mir: &Module) -> Option<Self> {
         let (function, block) = (mir.functions.get(defect.place.function.index())?, defect.place.block);
         let cfg = Cfg::of(function);

@@ -10,10 +10,11 @@ use super::invoke::{File, Invoker, LOAD_MIR, MIR_FILE, NO_OPTIMIZE, NO_PLUGINS};
 use super::messages::Chatter;
 use super::mode::Mode;
 use super::{batch, home, routes};
+use crate::coverage::Layout;
 use crate::sandbox::{Executable, MemoryLimit, Status};
 use crate::{
     Capabilities, Configuration, Counters, Demonstration, Engine, Halt, Outcome, Reply, Route, Session, Settings,
-    Stage, Subset, Unit, probe,
+    SourceMap, Stage, Subset, Unit, probe,
 };
 
 /// The exit code for a flag that the binary does not know.
@@ -150,8 +151,19 @@ impl Session for Invoker<'_> {
         routes::of_loops(self, unit)
     }
 
-    fn counters(&mut self, unit: &Unit) -> Result<Option<Counters>, Halt> {
-        self.count(&File::from(unit))
+    fn counters(&mut self, stage: Stage, unit: &Unit) -> Result<Option<Counters>, Halt> {
+        Invoker::produce(self, &File::from(unit), stage)?;
+        Ok(self.profile().and_then(|profile| Counters::read(&profile)))
+    }
+
+    fn source_map(&mut self) -> Result<Option<SourceMap>, Halt> {
+        // The binary may be a script that starts the compiler. With this, the loader names each program that it starts.
+        let finished = self.run(&File::from(&probe::unit()), Mode::Default, &[], &[("LD_SHOW_AUXV", "1")])?.finished;
+        let Some(layout) = self.profile().and_then(|profile| Layout::read(&profile)) else { return Ok(None) };
+        let started = finished.stdout.lines().filter_map(|line| line.strip_prefix("AT_EXECFN:"));
+        let mut programs =
+            [&*self.binary.executable.path].into_iter().chain(started.map(|path| Path::new(path.trim())));
+        Ok(programs.find_map(|program| SourceMap::read(program, &layout)))
     }
 
     fn planner_rules(&mut self, unit: &Unit) -> Result<Vec<String>, Halt> {

@@ -14,7 +14,7 @@ use super::mode::Mode;
 use super::wording::{gist, line_after};
 use super::{home, trace};
 use crate::sandbox::{Finished, PROGRAM, Sandbox, Status};
-use crate::{Breakage, Budget, Counters, Ending, Halt, Mir, Obstacle, Outcome, Run, Stage, Unit};
+use crate::{Breakage, Budget, Ending, Halt, Mir, Obstacle, Outcome, Run, Stage, Unit};
 
 /// The variable that bounds the steps of the VM.
 pub(crate) const STEP_BUDGET: &str = "HAKO_VM_MAX_STEPS";
@@ -58,7 +58,7 @@ impl<'a> Invoker<'a> {
         let mut command = self.sandbox.command();
         // With any other root, a binary that lies in a checkout prepends library boxes to the program.
         command.env(home::ROOT, self.sandbox.path("")).envs(file.home.into_iter().flat_map(home::variables));
-        command.envs([NO_PLUGINS]).envs(mode.env().iter().copied());
+        command.envs([NO_PLUGINS, ("LLVM_PROFILE_FILE", PROFILE)]).envs(mode.env().iter().copied());
         command.env(STEP_BUDGET, file.budget.steps.to_string());
         // Much of a short run goes to page faults and to the slow paths of malloc. Huge pages pay for larger files.
         let huge_pages = u8::from(file.source.len() > 1500);
@@ -94,11 +94,9 @@ impl<'a> Invoker<'a> {
         self.answer(command, file)
     }
 
-    /// Runs a file, and reads the profile that an instrumented binary leaves.
-    pub fn count(&self, file: &File) -> Result<Option<Counters>, Halt> {
-        let flags: &[_] = if self.binary.mode == Mode::NoOptimize { &[NO_OPTIMIZE] } else { &[] };
-        self.run(file, self.binary.mode, flags, &[("LLVM_PROFILE_FILE", PROFILE)])?;
-        Ok(fs::read(self.sandbox.path(PROFILE)).ok().and_then(|profile| Counters::read(&profile)))
+    /// The profile that the last process left, if the binary is instrumented.
+    pub fn profile(&self) -> Option<Vec<u8>> {
+        fs::read(self.sandbox.path(PROFILE)).ok()
     }
 
     fn run_from_json(&self, file: &File) -> Result<Answer, Halt> {

@@ -161,8 +161,9 @@ impl Message<'_> {
         match marker {
             Marker::Panic => {
                 let file = line.split(':').next().map(str::to_owned);
+                let line = line.split(':').nth(1).and_then(|number| number.parse().ok());
                 let message = rest.lines().take(2).collect::<Vec<_>>().join(" ");
-                self.ran(Ending::Broke(Breakage::Panic { file, message }))
+                self.ran(Ending::Broke(Breakage::Panic { file, line, message }))
             }
             Marker::Sanitizer => {
                 let invariant = format!("a sanitizer reports {}", line.split(' ').next().unwrap_or_default());
@@ -185,6 +186,7 @@ impl Message<'_> {
 
     fn vm_error(&self, message: &str) -> Outcome<'static> {
         let short = gist(message);
+        let missing_extern = line_after(message, "extern function: Unknown: ").map(|name| name.trim().to_owned());
         let says = |text| short.contains(text);
         let kind = if says("step budget exceeded") {
             return self.ran(Ending::Endless);
@@ -198,10 +200,12 @@ impl Message<'_> {
             ErrorKind::Trap(Trap::Type)
         } else if says("Function not found") {
             ErrorKind::MissingFunction
+        } else if missing_extern.is_some() {
+            ErrorKind::MissingExtern
         } else {
             ErrorKind::Other
         };
-        self.ran(Ending::Failed(RunError { kind, message: message.to_owned(), gist: Some(short) }))
+        self.ran(Ending::Failed(RunError { kind, message: message.to_owned(), gist: Some(short), missing_extern }))
     }
 
     fn compile_error(&self, rest: &str, line: &str) -> Outcome<'static> {

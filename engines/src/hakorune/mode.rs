@@ -1,7 +1,20 @@
 //! The ways in which a Hakorune binary can be asked to compile and run.
 
 /// A mode of the binary.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, strum::Display, strum::EnumString, strum::VariantNames)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantArray,
+    strum::VariantNames,
+)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Mode {
     /// No switches.
@@ -21,6 +34,9 @@ pub enum Mode {
 }
 
 impl Mode {
+    /// Every mode.
+    pub const ALL: &[Self] = <Self as strum::VariantArray>::VARIANTS;
+
     pub(super) fn env(self) -> &'static [(&'static str, &'static str)] {
         // Without the first, the older version moves a strict run to a VM that is written in .hako.
         const STRICT: [(&str, &str); 3] = [

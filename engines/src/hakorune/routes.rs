@@ -12,6 +12,7 @@ use crate::{Ending, Halt, Outcome, Route, RouteKind, Stage, Unit};
 
 /// How many loops of one program are asked about.
 const MAX_LOOPS: usize = 4;
+const GENERIC: &str = "generic_loop";
 
 /// The route of each outermost loop.
 pub(super) fn of_loops(invoker: &Invoker, unit: &Unit) -> Result<Vec<Route>, Halt> {
@@ -42,12 +43,20 @@ fn named_in(stderr: &str) -> Route {
         message.trim_start_matches('[').chars().take_while(|&c| c.is_ascii_alphanumeric() || c == '_').collect();
     let is_route =
         message.starts_with(&format!("{name} recipe")) || (name.contains('_') && !name.starts_with("generic"));
-    if !is_route {
-        Route { name: "generic_loop".to_owned(), kind: RouteKind::Generic }
-    } else if name.starts_with("loop_cond") || name.starts_with("loop_true") {
-        Route { name, kind: RouteKind::Family }
-    } else {
-        Route { name, kind: RouteKind::Shape }
+    Route::named(if is_route { &name } else { GENERIC })
+}
+
+impl Route {
+    /// The route that Hakorune calls so.
+    pub fn named(name: &str) -> Self {
+        let kind = if name.starts_with(GENERIC) {
+            RouteKind::Generic
+        } else if name.starts_with("loop_cond") || name.starts_with("loop_true") {
+            RouteKind::Family
+        } else {
+            RouteKind::Shape
+        };
+        Self { name: name.to_owned(), kind }
     }
 }
 

@@ -37,7 +37,7 @@ pub(super) struct Place {
     pub excerpt: String,
 }
 
-/// A finding's id, and all findings that were met on the way to it.
+/// The id of a variant of a bug, and all variants that were met on the way to it.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Tie {
     pub id: String,

@@ -4,12 +4,14 @@ use anyhow::Result;
 use hakofuzz_audit::{Proof, Skip, Standing};
 use hakofuzz_engines::Halt;
 use hakofuzz_oracles::gate::Ruling;
+use hakofuzz_triage::{Explanation, Grouping};
 use std::collections::BTreeMap;
 
 use super::baseline::Baseline;
 use super::file::{MethodAudit, Tie};
 use super::sweep::{Audit, Swept, SweptFile};
 use crate::campaign::Programs;
+use crate::locate::Coverage;
 use crate::results::{AuditResults, MethodPlace, Miscompiled, Record, Remark, Results};
 
 /// The entry of the cache for the accounts of findings.
@@ -22,7 +24,7 @@ impl Audit<'_> {
     }
 
     /// The record of a sweep, with its findings explained. Its times are left for the caller to fill in.
-    pub fn record(&self, swept: Swept, baseline: &Baseline) -> Result<Record> {
+    pub fn record(&self, swept: Swept, baseline: &Baseline, coverage: Option<&Coverage>) -> Result<Record> {
         let mut record = Record::new("audit", &self.engines);
         let mut summary =
             Summary { modes: self.modes(), baseline, audit: AuditResults::default(), results: Results::default() };
@@ -38,12 +40,25 @@ impl Audit<'_> {
         (campaign.engines, campaign.jobs) = (self.engines.clone(), self.jobs);
         let mut explanations: BTreeMap<_, _> = shelf.read(EXPLANATIONS);
         record.explanations.clone_from(&explanations);
+        campaign.coverage = coverage;
         let explained = campaign.explain(&mut record);
-        explanations.extend(record.explanations.clone());
+        // What an instrumented build has told is not kept, since the next audit may have another.
+        let unlocated = |(id, known)| (id, Explanation { suspects: Vec::new(), ..known });
+        explanations.extend(record.explanations.clone().into_iter().map(unlocated));
         shelf.write(EXPLANATIONS, &explanations);
+        name_findings(&mut record);
         record.errors = swept.error.or(explained.err()).iter().map(|error| format!("{error:#}")).collect();
         record.finished = record.errors.is_empty();
         Ok(record)
+    }
+}
+
+/// Each method is tied to a variant of a bug. This puts the id of the whole finding in its place.
+fn name_findings(record: &mut Record) {
+    let grouping = Grouping::of(&record.progress.settled.findings);
+    let ids = grouping.ids();
+    for id in record.audit.iter_mut().flat_map(|audit| &mut audit.miscompiled).flat_map(|entry| &mut entry.findings) {
+        *id = ids[id.as_str()].to_owned();
     }
 }
 
@@ -133,7 +148,8 @@ impl Summary<'_> {
         for (id, finding) in &tie.findings {
             let is_listed = self.results.findings.get(id).is_some_and(|known| known.inputs.last() == Some(&label));
             let inputs = Vec::from_iter((*id == tie.id && !is_listed).then(|| label.clone()));
-            let finding = crate::Finding { count: inputs.len() as u64, inputs, found_after: 0.0, ..finding.clone() };
+            let (count, breaks_own_code) = (inputs.len() as u64, *id == tie.id);
+            let finding = crate::Finding { count, inputs, breaks_own_code, found_after: 0.0, ..finding.clone() };
             finding.add_to(&mut self.results.findings, id.clone());
         }
         let earlier = self.audit.miscompiled.iter_mut().rev().take_while(|entry| entry.place.label() == label);

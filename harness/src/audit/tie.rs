@@ -45,7 +45,7 @@ impl Audit<'_> {
         let programs = [Named::text("", source)];
         let mut campaign = self.campaign(engine, Programs::Listed(&programs));
         (campaign.memo, campaign.follows_other_bugs) = (Arc::clone(memo), false);
-        let findings = campaign.run()?.findings;
+        let findings = campaign.run_ungrouped()?.findings;
         self.stop.check()?;
         let id = findings.iter().find(|(_, finding)| finding.count > 0).map(|(id, _)| id.clone());
         Ok(id.map(|id| Tie { id, findings }))

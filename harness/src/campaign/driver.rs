@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use anyhow::Result;
 use hakofuzz_engines::Halt;
-use hakofuzz_triage::Cut;
+use hakofuzz_triage::{Cut, Grouping};
 
 use super::setup::{Campaign, Enough};
 use super::worker::Worker;
@@ -53,10 +53,15 @@ impl<F: FnMut(&Progress) -> Result<()>> Ledger<F> {
 impl Campaign<'_> {
     /// Runs from the first program to the last, or until the deadline or a request to stop.
     pub fn run(&self) -> Result<Results> {
+        self.run_ungrouped().map(Results::grouped)
+    }
+
+    /// The same, with a finding for each variant of a bug.
+    pub(crate) fn run_ungrouped(&self) -> Result<Results> {
         let ended = self.resume(Progress::default(), |_| Ok(()));
         match ended.error {
             Some(error) => Err(error),
-            None => Ok(ended.progress.total()),
+            None => Ok(ended.progress.ungrouped()),
         }
     }
 
@@ -91,7 +96,10 @@ impl Campaign<'_> {
                     }
                 }
                 has_enough.store(ledger.has_enough(), Relaxed);
-                self.bar.set_message(format!("{} findings", ledger.progress.settled.findings.len()));
+                if !self.bar.is_hidden() {
+                    self.bar
+                        .set_message(format!("{} findings", Grouping::of(&ledger.progress.settled.findings).count()));
+                }
             }
             Ok(())
         };

@@ -8,6 +8,7 @@ mod baseline;
 mod comparer;
 mod driver;
 mod explain;
+mod locate;
 mod programs;
 mod setup;
 mod slots;

@@ -15,6 +15,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::baseline::Baseline;
 use super::programs::Programs;
+use crate::locate::Coverage;
 use crate::results::Shard;
 use crate::sources::{Admission, Resolver};
 
@@ -54,6 +55,8 @@ impl Enough {
 pub struct Campaign<'a> {
     /// The compilers under test, one for each configuration. A program counts for the first in which it fails.
     pub engines: Vec<&'a dyn Engine>,
+    /// Their instrumented build, with which findings are located in its source.
+    pub coverage: Option<&'a Coverage>,
     /// The programs.
     pub programs: Programs<'a>,
     /// What the engines are held to.
@@ -99,6 +102,7 @@ impl<'a> Campaign<'a> {
     pub fn new(engine: &'a dyn Engine, programs: Programs<'a>) -> Self {
         Self {
             engines: vec![engine],
+            coverage: None,
             programs,
             baseline: Baseline::Nothing,
             waivers: Waivers::default(),

@@ -160,7 +160,7 @@ impl Tally<'_, '_> {
         let found_after = self.campaign.start.elapsed().as_secs_f64();
         let Triaged { id, findings } = self.identify(case, failure, comparer);
         for finding in findings {
-            let id = finding.signature.id();
+            let id = finding.signature.variant_id();
             Finding { found_after, ..finding }.add_to(&mut self.results.findings, id);
         }
         let id = match id {
@@ -170,7 +170,7 @@ impl Tally<'_, '_> {
             }
         };
         let finding = self.results.findings.get_mut(&id).expect("a recognised finding has been filed");
-        finding.count(&slot.case, slot.index, slot.name.as_deref());
+        finding.count(&slot.case, failure, slot.index, slot.name.as_deref());
         self.results.failing += 1;
         self.failures += u64::from(self.campaign.enough.counts(&slot.case));
         Some(if finding.count == 1 { Yield::NewFinding } else { Yield::KnownFinding })

@@ -14,7 +14,7 @@ use hakofuzz_oracles::gate::Waivers;
 use super::conclude::conclude;
 use super::console::{Exit, catch_signals, file_progress_bar, say};
 use super::options::{CacheOptions, Jobs, OutputOptions, RootOption, duration};
-use super::targets::{modes, or_default_mode};
+use super::targets::{CoverageOption, modes, or_default_mode};
 
 /// Find the methods of a code base that a Hakorune binary compiles wrongly
 #[derive(Debug, clap::Args)]
@@ -31,6 +31,8 @@ pub struct Args {
     /// Run the binary in this mode; repeat it for several
     #[arg(long, value_name = "NAME", value_parser = modes())]
     mode: Vec<Mode>,
+    #[command(flatten)]
+    coverage: CoverageOption,
     #[command(flatten)]
     root: RootOption,
     /// Leave out this file or folder; repeat it for several
@@ -76,6 +78,10 @@ impl Args {
         let settings = Settings { timeout: self.timeout, stop: catch_signals()? };
         let head = self.probe(&self.hakorune, &settings)?;
         let base = self.base.as_ref().map(|base| self.probe(base, &settings)).transpose()?.unwrap_or_default();
+        let mut coverage = self.coverage.start(&self.mode, &settings)?;
+        if let (Some(coverage), Some(base)) = (&mut coverage, &self.base) {
+            coverage.compare_with(base, None)?;
+        }
         let [head, base] =
             [&head, &base].map(|engines| engines.iter().map(|engine| engine as &dyn Engine).collect::<Vec<_>>());
         let (budget, jobs, stop, bar) =
@@ -99,7 +105,7 @@ impl Args {
             .map(|path| (path, KnownMethods::of(&swept, &audit.modes())));
         let waivers = Waivers { refusals: self.allow_refusals, ..Waivers::default() };
         let baseline = known.as_ref().map(|known| Baseline::new(known, &base, waivers)).unwrap_or_default();
-        let mut record = audit.record(swept, &baseline)?;
+        let mut record = audit.record(swept, &baseline, coverage.as_ref())?;
         unsearched.into_iter().for_each(|skip| record.progress.settled.skip(skip));
         record.seconds = start.elapsed().as_secs_f64();
         if let Some(results) = &mut record.audit {

@@ -10,7 +10,7 @@ use hakofuzz::results::Skip;
 use super::conclude::{conclude, judge_all};
 use super::console::Exit;
 use super::options::{FileOptions, OutputOptions};
-use super::targets::TargetOptions;
+use super::targets::{CoverageOption, TargetOptions};
 
 /// Judge .hako files with every oracle, and reduce and group those that fail
 #[derive(Debug, clap::Args)]
@@ -23,6 +23,8 @@ pub struct Args {
     files: FileOptions,
     #[command(flatten)]
     target: TargetOptions,
+    #[command(flatten)]
+    coverage: CoverageOption,
     #[command(flatten)]
     pub output: OutputOptions,
 }
@@ -37,7 +39,7 @@ impl Args {
                 .into());
         }
         let store = self.output.claim("check")?;
-        let targets = self.target.start_for(&self.files)?;
+        let targets = self.target.with_coverage(self.target.start_for(&self.files)?, &self.coverage)?;
         let mut record = judge_all("check", &targets.campaign(Programs::Files(&files), self.output.budget()));
         for (path, error) in unsearched {
             record.progress.settled.skip(Skip::unusable(&path.to_string_lossy(), error));

@@ -48,12 +48,11 @@ impl Args {
         if !self.target.is_external() || targets.engines().len() > 1 {
             return Err(BadInput("a suite is distilled on one binary in one mode, or on one command".to_owned()).into());
         }
-        let coverage = self.coverage.start(&self.target, &targets)?;
+        let targets = self.target.with_coverage(targets, &self.coverage)?;
         let campaign = targets.campaign(Programs::generated(self.seed, self.programs), Some(DEFAULT_BUDGET));
-        let (bar, coverage) = (campaign.bar.clone(), coverage.first().map(Box::as_ref));
+        let bar = campaign.bar.clone();
         let distilled =
-            Distillation { campaign, coverage, seed: self.seed, programs: self.programs, keep: self.keep as usize }
-                .run();
+            Distillation { campaign, seed: self.seed, programs: self.programs, keep: self.keep as usize }.run();
         bar.finish_and_clear();
         let Distilled { file, sizes: [right, sweeps, wrong], reached: (by_all, by_chosen) } = distilled?;
         file.write(&self.out)?;

@@ -14,7 +14,7 @@ use hakofuzz::text::counted;
 use super::conclude::{conclude, judge_all};
 use super::console::{Exit, say};
 use super::options::{CacheOptions, FileOptions, OutputOptions};
-use super::targets::{TargetOptions, Targets};
+use super::targets::{CoverageOption, TargetOptions, Targets};
 use super::{bisect, own_command};
 
 /// Replay the corpus and a fixed suite of programs, and say whether a change may merge
@@ -26,6 +26,9 @@ pub struct Args {
     /// Fail only where HEAD is worse than this binary
     #[arg(long, value_name = "BIN", requires = "hakorune", conflicts_with_all = ["write_known", "target"])]
     base: Option<PathBuf>,
+    /// The commit of --base, to mark the suspects that the change touched [default: the one checked out where it lies]
+    #[arg(long, value_name = "REV", requires_all = ["base", "coverage"])]
+    base_commit: Option<String>,
     /// Fail only where HEAD is worse than this known-findings file says; with --base, let pass what it records
     #[arg(long, value_name = "FILE", conflicts_with = "write_known")]
     known: Option<PathBuf>,
@@ -45,7 +48,7 @@ pub struct Args {
     #[arg(long, visible_alias = "allow-new-refusals")]
     allow_refusals: bool,
     /// Judge one program for `git bisect run`: 0 right, 1 wrong, 125 refused or cannot tell, 128 bad usage
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["base", "known", "write_known", "suite", "fail_fast", "keep_going"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["base", "known", "write_known", "suite", "fail_fast", "keep_going", "coverage"])]
     bisect: Option<PathBuf>,
     /// With --bisect, count a refusal as wrong
     #[arg(long, requires = "bisect")]
@@ -66,6 +69,8 @@ pub struct Args {
     #[command(flatten)]
     target: TargetOptions,
     #[command(flatten)]
+    coverage: CoverageOption,
+    #[command(flatten)]
     pub output: OutputOptions,
 }
 
@@ -80,8 +85,11 @@ impl Args {
         let file = path.map(KnownFile::read).transpose()?;
         let chosen = self.suite.as_deref().map(SuiteFile::read).transpose()?;
         let store = self.output.claim("gate")?;
-        let mut targets = self.target.start_for(&self.files)?;
+        let mut targets = self.target.with_coverage(self.target.start_for(&self.files)?, &self.coverage)?;
         targets.waivers.refusals = self.allow_refusals;
+        if let (Some(coverage), Some(base)) = (&mut targets.coverage, &self.base) {
+            coverage.compare_with(base, self.base_commit.as_deref())?;
+        }
         path.zip(file.as_ref()).map_or(Ok(()), |(path, file)| self.check_fits(path, file, &targets))?;
 
         let corpus = Corpus::load(self.corpus.as_deref().or(Some(Path::new("corpus")).filter(|dir| dir.is_dir())));

@@ -7,6 +7,7 @@ use hakofuzz::campaign::{Campaign, standard};
 use hakofuzz::files::{Durability, check_writable_file, write_atomically};
 use hakofuzz::fuzzing;
 use hakofuzz::input::{self, BadInput};
+use hakofuzz::locate::Locator;
 use hakofuzz::report::Entry;
 use hakofuzz::results::Record;
 use hakofuzz::sources::Admission;
@@ -18,7 +19,7 @@ use hakofuzz_triage::{Cut, Effort, Explanation, Finding, Frequency, Memo, Reduce
 
 use super::console::{Exit, print, print_json, say};
 use super::options::{Budget, FileOptions};
-use super::targets::{TargetOptions, Targets};
+use super::targets::{CoverageOption, TargetOptions, Targets};
 
 /// The most candidates that are tested at once.
 const MAX_PARALLEL: usize = 8;
@@ -48,6 +49,8 @@ pub struct Args {
     files: FileOptions,
     #[command(flatten)]
     target: TargetOptions,
+    #[command(flatten)]
+    coverage: CoverageOption,
 }
 
 /// Whether libFuzzer names its artifacts or its corpus like this.
@@ -69,7 +72,7 @@ impl Args {
             }
             check_writable_file(out)?;
         }
-        let targets = self.target.start()?;
+        let targets = self.target.with_coverage(self.target.start()?, &self.coverage)?;
         let Some((engine, failure)) = self.first_failure(&targets, &case)? else {
             let tested = Record::describe(&targets.engines());
             say(format_args!("{}: nothing to reduce, since {tested} gets it right", self.file.display()));
@@ -103,7 +106,17 @@ impl Args {
         reduced.finding.count = 1;
         let plain = Effort { budget: None, repeats: 0, ..effort };
         let explanation = Explanation::of(&mut subjects[0].head, &reduced.case, &reduced.finding.signature, plain);
-        self.show(&case, &reduced, explanation.unwrap_or_default())?;
+        let mut explanation = explanation.unwrap_or_default();
+        if let (Some(coverage), Some(explanation), None) = (&targets.coverage, &mut explanation, &reduced.cut) {
+            let located =
+                pool.install(|| Locator::new(coverage, &[engine], &[&reduced.finding])?.suspects(&[&reduced.finding]));
+            match located {
+                Ok(Ok(suspects)) => explanation.suspects = suspects,
+                Ok(Err(reason)) => say(format_args!("No suspects: {reason}.")),
+                Err(halt) => reduced.cut = Some(halt.into()),
+            }
+        }
+        self.show(&case, &reduced, explanation)?;
         match reduced.cut {
             Some(Cut::Halt(Halt::Interrupted) | Cut::Deadline) | None => Ok(Exit::Findings),
             Some(Cut::Halt(halt)) => Err(halt.into()),

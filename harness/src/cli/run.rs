@@ -16,7 +16,7 @@ use hakofuzz_lang::Case;
 use super::conclude::{conclude, show, take_in};
 use super::console::Exit;
 use super::options::{CorpusOption, OutputOptions, duration};
-use super::targets::TargetOptions;
+use super::targets::{CoverageOption, TargetOptions};
 
 /// Progress is saved this often, and as soon as there is a new finding.
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(1);
@@ -50,6 +50,8 @@ pub struct Args {
     #[command(flatten)]
     target: TargetOptions,
     #[command(flatten)]
+    coverage: CoverageOption,
+    #[command(flatten)]
     pub output: OutputOptions,
 }
 
@@ -80,7 +82,7 @@ impl Args {
         let corpus = self.corpus.seeds()?;
         let named_previous = self.previous.as_deref().map(Record::read).transpose()?;
         let (claimed, stored) = self.open()?;
-        let targets = self.target.start()?;
+        let targets = self.target.with_coverage(self.target.start()?, &self.coverage)?;
         let corpus = self.corpus.for_profile(corpus, profile_for(targets.engines()[0]))?;
         let mut store = claimed.map_or_else(|| Store::create(None, "run"), Ok)?;
         let fresh = self.plan(&targets.engines(), &corpus);
@@ -113,7 +115,7 @@ impl Args {
         if let Some(previous) =
             named_previous.or_else(|| self.latest_like(&record, &store)).filter(|_| record.errors.is_empty())
         {
-            match changes_since(&campaign, &previous, &record.results()) {
+            match changes_since(&campaign, &previous, &record.progress.ungrouped().findings) {
                 Ok(changes) => record.changes = Some(changes),
                 Err(error) if matches!(error.downcast_ref(), Some(Halt::Interrupted)) => {}
                 Err(error) => (record.errors, record.finished) = (vec![format!("{error:#}")], false),
@@ -193,7 +195,7 @@ impl Args {
 
 /// Goes on with a record, saving it as it grows. Says whether it was told to stop.
 fn fuzz(campaign: &Campaign, record: &mut Record, store: &mut Store) -> bool {
-    let (mut saved, mut known) = (Instant::now(), record.results().findings.len());
+    let (mut saved, mut known) = (Instant::now(), record.progress.settled.findings.len());
     let progress = record.progress.clone();
     let checkpoint = |progress: &Progress| {
         if saved.elapsed() >= CHECKPOINT_EVERY || progress.settled.findings.len() > known {

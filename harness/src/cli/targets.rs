@@ -7,12 +7,9 @@ use anyhow::Result;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use hakofuzz::campaign::{Campaign, Programs};
 use hakofuzz::config::Config;
-use hakofuzz::input::BadInput;
+use hakofuzz::locate::Coverage;
 use hakofuzz::sources::Resolver;
-use hakofuzz_core::Limits;
 use hakofuzz_engines::{BuiltIn, Configuration, Engine, Hakorune, Mode, Settings, Stop};
-use hakofuzz_judge::Judge;
-use hakofuzz_lang::Case;
 use hakofuzz_oracles::gate::Waivers;
 use strum::VariantNames;
 
@@ -59,6 +56,7 @@ pub struct Targets {
     pub jobs: usize,
     pub resolver: Resolver,
     pub allows_outside: bool,
+    pub coverage: Option<Coverage>,
 }
 
 impl TargetOptions {
@@ -115,6 +113,7 @@ impl TargetOptions {
             jobs: self.jobs.count(),
             resolver: Resolver::default(),
             allows_outside: false,
+            coverage: None,
         })
     }
 
@@ -122,6 +121,11 @@ impl TargetOptions {
     pub fn start_for(&self, files: &FileOptions) -> Result<Targets> {
         let resolver = files.root.resolver()?;
         Ok(Targets { resolver, allows_outside: files.allow_outside, ..self.start()? })
+    }
+
+    /// Some `targets` with their instrumented build, if one was named.
+    pub fn with_coverage(&self, targets: Targets, option: &CoverageOption) -> Result<Targets> {
+        Ok(Targets { coverage: option.start(&self.mode, &targets.settings)?, ..targets })
     }
 
     /// A Hakorune binary in the modes that were chosen.
@@ -160,6 +164,7 @@ impl Targets {
         campaign.waivers = self.waivers;
         campaign.resolver = self.resolver.clone();
         campaign.allows_outside = self.allows_outside;
+        campaign.coverage = self.coverage.as_ref();
         campaign.budget = budget;
         campaign.jobs = self.jobs;
         campaign.stop = self.stop().clone();
@@ -169,22 +174,16 @@ impl Targets {
 }
 
 #[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Target")]
 pub struct CoverageOption {
-    /// The same compiler, built with `-C instrument-coverage`
+    /// The same compiler, built with `-C instrument-coverage`, which tells what code of it runs
     #[arg(long, value_name = "BIN", requires = "hakorune")]
     coverage: Option<PathBuf>,
 }
 
 impl CoverageOption {
-    /// That compiler in each mode, once it has been seen to count. Empty if there is none.
-    pub fn start(&self, options: &TargetOptions, targets: &Targets) -> Result<Vec<Box<dyn Engine>>> {
-        let Some(binary) = &self.coverage else { return Ok(Vec::new()) };
-        let engines = options.in_each_mode(binary, &targets.settings)?;
-        let trivial = Case::parse("  print(1)".to_owned(), Limits::DEFAULT)?;
-        if Judge::new(&*engines[0])?.counters(&trivial)?.is_none() {
-            let cause = "it leaves no profile that hakofuzz can read; build it with RUSTFLAGS='-C instrument-coverage'";
-            return Err(BadInput::at(binary, cause).into());
-        }
-        Ok(engines)
+    /// That compiler in these modes, or else in the default one, once it has been seen to count.
+    pub fn start(&self, modes: &[Mode], settings: &Settings) -> Result<Option<Coverage>> {
+        self.coverage.as_ref().map(|binary| Coverage::start(binary, &or_default_mode(modes), settings)).transpose()
     }
 }

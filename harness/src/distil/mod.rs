@@ -34,8 +34,6 @@ const STEADY_FAILURES: usize = 8;
 pub struct Distillation<'a> {
     /// The compiler, and how to work on it.
     pub campaign: Campaign<'a>,
-    /// The same compiler, built to count what runs inside it.
-    pub coverage: Option<&'a dyn Engine>,
     /// The seed.
     pub seed: u64,
     /// How many programs to generate.
@@ -74,9 +72,10 @@ impl Distillation<'_> {
     /// Makes the suite.
     pub fn run(mut self) -> Result<Distilled> {
         let engine = self.campaign.engines[0];
+        let coverage = self.campaign.coverage.and_then(|coverage| coverage.like(engine));
         let pool = Campaign::pool(self.campaign.jobs)?;
         let mut pile =
-            pool.install(|| explore::explore(engine, self.coverage, self.seed, self.programs, &self.campaign.bar))?;
+            pool.install(|| explore::explore(engine, coverage, self.seed, self.programs, &self.campaign.bar))?;
         let order = choice::choose(&pile.candidates, self.keep);
         let reached = (pile.reached(), choice::reached_by(order.iter().map(|&position| &pile.candidates[position])));
         let cases: Vec<_> =
@@ -97,7 +96,9 @@ impl Distillation<'_> {
     fn wrong(&self) -> Result<Vec<Named>> {
         let (results, mut judge, mut wrong) = (self.campaign.run()?, Judge::new(self.campaign.engines[0])?, Vec::new());
         self.campaign.stop.check()?;
-        for (_, finding) in results.ranked() {
+        let mut findings: Vec<_> = results.findings.values().collect();
+        findings.sort_by_key(|finding| std::cmp::Reverse(finding.count));
+        for finding in findings {
             if let Some(case) =
                 stands_alone(&finding.exemplar.source).filter(|_| wrong.len() < self.keep.div_ceil(WRONG_SHARE))
                 && is_steadily(&mut judge, &case, Standing::Wrong, Depth::Quick, STEADY_FAILURES)?

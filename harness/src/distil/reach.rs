@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use hakofuzz_engines::{Engine, Halt};
+use hakofuzz_engines::{Engine, Halt, Stage};
 use hakofuzz_generate::construct_pairs;
 use hakofuzz_judge::{Depth, Judge, Verdict};
 use hakofuzz_lang::Case;
@@ -56,7 +56,7 @@ impl<'e> Surveyor<'e> {
     /// The marks that say whether a program is worth keeping, and the compiler's work for it, of which its start is 1.
     pub fn marks(&mut self, case: &Case) -> Result<(Vec<Mark>, f64), Halt> {
         let mut marks: Vec<_> = construct_pairs(case).into_iter().map(Mark::Pair).collect();
-        let counters = self.counting.as_mut().map(|judge| judge.counters(case)).transpose()?.flatten();
+        let counters = self.counting.as_mut().map(|judge| judge.counters(Stage::Run, case)).transpose()?.flatten();
         let work = match &counters {
             Some(counters) => counters.0.iter().map(|&(_, count)| count as f64).sum::<f64>() / COUNTS_OF_A_START,
             None => case.program.exprs.len() as f64 / EXPRESSIONS_OF_A_START,

@@ -8,7 +8,7 @@ use hakofuzz_generate::{Seed, variant};
 use hakofuzz_judge::{Depth, Observations, Subject};
 use hakofuzz_lang::Case;
 use hakofuzz_oracles::gate::{Ruling, Standing};
-use hakofuzz_triage::{Effort, Finding, Fit, Frequency, Likeness, Suspect, reduce};
+use hakofuzz_triage::{Candidate, Finding, Fit, Likeness};
 use rayon::prelude::*;
 
 use crate::campaign::Campaign;
@@ -21,7 +21,7 @@ const STATEMENTS_TO_REDUCE: usize = 150;
 /// For how many regressions BASE is searched, on how many variants, and how many of its failures are reduced for each.
 const REGRESSIONS_TO_TRACE: usize = 4;
 const VARIANTS: u64 = 48;
-const SUSPECTS_TO_REDUCE: usize = 3;
+const CANDIDATES_TO_REDUCE: usize = 3;
 
 /// A gate against a binary, once its programs are judged.
 pub struct Judged<'a> {
@@ -33,15 +33,6 @@ pub struct Judged<'a> {
     pub programs: &'a [Named],
     /// What became of them.
     pub results: &'a Results,
-}
-
-/// The finding that a program makes on an engine by itself, if it fails there.
-fn finding_on(engine: &dyn Engine, case: &Case, effort: Effort) -> Result<Option<Finding>, Halt> {
-    let mut subject = Subject::new(engine)?;
-    let Some(failure) = subject.head.examine(case)?.failure() else { return Ok(None) };
-    let frequency = Frequency::of(&mut subject.head, case, &failure, effort.repeats)?;
-    let reduced = reduce(&mut [subject], case, &failure, frequency, effort)?;
-    Ok(reduced.cut.is_none().then_some(reduced.finding))
 }
 
 impl<'a> Judged<'a> {
@@ -75,7 +66,7 @@ impl<'a> Judged<'a> {
         let findings: Vec<_> = Campaign::pool(self.campaign.jobs)?.install(|| {
             cases
                 .par_iter()
-                .map(|(cell, case)| finding_on(self.bases[cell.engine], case, effort))
+                .map(|(cell, case)| Finding::of_program(self.bases[cell.engine], case, effort))
                 .collect::<Result<_, _>>()
         })?;
         let mut fixes = BTreeMap::new();
@@ -116,7 +107,7 @@ impl<'a> Judged<'a> {
         };
         let (head, effort) = (self.campaign.engines[engine], self.campaign.effort());
         // Its reduction had to keep whatever hid the bug from BASE.
-        let freed = finding_on(head, &case, effort)?;
+        let freed = Finding::of_program(head, &case, effort)?;
         let bug = freed.as_ref().unwrap_or(regression);
         let Some(smallest) = stands_alone(&bug.exemplar.source) else { return Ok(None) };
         let likeness = Likeness::new(&bug.signature, &smallest);
@@ -132,16 +123,16 @@ impl<'a> Judged<'a> {
         let (mut base, mut head) = (Subject::new(self.bases[engine])?, Subject::new(head)?);
         let asked: Vec<_> = cases.iter().map(|case| (case, Depth::Quick)).collect();
         let judgements = base.head.screen(&asked, &mut Observations::default()).complete()?;
-        let mut suspects = Vec::new();
+        let mut candidates = Vec::new();
         for (case, judgement) in cases.into_iter().zip(judgements) {
             if let Some(failure) = judgement.verdict.failure() {
-                suspects.extend(likeness.suspect(&mut base.head, case, failure)?);
+                candidates.extend(likeness.candidate(&mut base.head, case, failure)?);
             }
         }
-        suspects.retain(|suspect| suspect.kind.fit == Fit::Telling);
-        suspects.sort_by_key(Suspect::order);
-        for suspect in suspects.iter().take(SUSPECTS_TO_REDUCE) {
-            if let Some(found) = likeness.confirm(&mut base, suspect, effort)?
+        candidates.retain(|candidate| candidate.kind.fit == Fit::Telling);
+        candidates.sort_by_key(Candidate::order);
+        for candidate in candidates.iter().take(CANDIDATES_TO_REDUCE) {
+            if let Some(found) = likeness.confirm(&mut base, candidate, effort)?
                 && base.head.judge(&found, Depth::Full)?.side() == head.head.judge(&found, Depth::Full)?.side()
             {
                 return Ok(Some(found.source().into_owned()));

@@ -1,14 +1,18 @@
-//! One self-contained page, with no scripts. The template escapes every text, and drawings are images.
+//! One self-contained page, whose policy lets only its own script run. The template escapes every text, and drawings
+//! are images.
 
 use anyhow::Result;
 use askama::Template;
-use hakofuzz_engines::Stop;
-use hakofuzz_oracles::blame::Blame;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use hakofuzz_engines::{Mode, Stop};
+use sha2::{Digest, Sha256};
+use strum::VariantNames;
 
 use super::model::{Entry, Report};
 use crate::results::Refusal;
 use crate::text::printable;
 
+const SCRIPT: &str = include_str!("../../templates/report.js");
 /// The size of the plot, in its own units.
 const PLOT: (f64, f64) = (600.0, 160.0);
 
@@ -16,7 +20,11 @@ const PLOT: (f64, f64) = (600.0, 160.0);
 #[template(path = "report.html")]
 struct Page<'a> {
     report: &'a Report<'a>,
-    groups: Vec<(Blame, Vec<Card<'a>>)>,
+    cards: Vec<Card<'a>>,
+    /// Whether the table has these columns.
+    has_files: bool,
+    has_modes: bool,
+    script_hash: String,
     /// The points of the step line of distinct findings over time.
     curve: String,
     /// Each feature with its share of the sampled programs, in percent.
@@ -39,7 +47,34 @@ fn spans(title: &str) -> impl Iterator<Item = (bool, &str)> {
     [false, true].into_iter().cycle().zip(title.split('`'))
 }
 
+/// A path's file with the folder that it is in.
+fn last_two(path: &str) -> &str {
+    path.rmatch_indices('/').nth(1).map_or(path, |(slash, _)| &path[slash + 1..])
+}
+
 impl<'a> Card<'a> {
+    /// What the filter by harm knows it by.
+    fn harms(&self) -> Vec<String> {
+        let own = self.entry.finding.breaks_own_code.then(|| "in your code".to_owned());
+        own.into_iter().chain([self.entry.finding.severity().to_string()]).collect()
+    }
+
+    fn files(&self) -> Vec<&str> {
+        self.entry.suspects().iter().map(|suspect| suspect.file.as_str()).collect()
+    }
+
+    /// Its modes, by the shorter of two lists.
+    fn modes(&self) -> String {
+        let failing = self.entry.modes();
+        let others: Vec<_> =
+            Mode::VARIANTS.iter().copied().filter(|mode| !failing.iter().any(|it| it == mode)).collect();
+        match others.len() {
+            0 => "all".to_owned(),
+            count if count < failing.len() => format!("all but {}", others.join(", ")),
+            _ => failing.join(", "),
+        }
+    }
+
     fn new(entry: Entry<'a>, stop: &Stop) -> Self {
         let diff = entry.explanation.map(|known| known.diff()).unwrap_or_default();
         let class = |line: &str| {
@@ -68,13 +103,7 @@ impl<'a> Card<'a> {
 impl Report<'_> {
     /// The page. After a `stop` it makes no more drawings.
     pub fn html(&self, stop: &Stop) -> Result<String> {
-        let mut entries = self.entries();
-        entries.sort_by_key(|entry| entry.finding.signature.traits.blame);
-        let groups = entries.chunk_by(|a, b| a.finding.signature.traits.blame == b.finding.signature.traits.blame);
-        let groups = groups.map(|group| {
-            (group[0].finding.signature.traits.blame, group.iter().map(|&entry| Card::new(entry, stop)).collect())
-        });
-
+        let entries = self.entries();
         let mut times: Vec<_> = entries.iter().map(|entry| entry.finding.found_after).collect();
         times.sort_by(f64::total_cmp);
         let point = |time: f64, found: usize| {
@@ -94,7 +123,10 @@ impl Report<'_> {
         let never_generated = generated.extract_if(.., |(_, share)| *share == 0.0).map(|(name, _)| name).collect();
         let page = Page {
             report: self,
-            groups: groups.collect(),
+            cards: entries.iter().map(|&entry| Card::new(entry, stop)).collect(),
+            has_files: entries.iter().any(|entry| !entry.suspects().is_empty()),
+            has_modes: entries.iter().any(|entry| !entry.modes().is_empty()),
+            script_hash: BASE64_STANDARD.encode(Sha256::digest(SCRIPT)),
             curve,
             generated,
             never_generated,

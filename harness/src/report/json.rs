@@ -15,6 +15,8 @@ impl Entry<'_> {
         json!({
             "id": self.id, "title": finding.title, "oracle": traits.oracle, "target": traits.target, "mode": traits.mode,
             "blame": traits.blame, "count": finding.count, "reproducer": reproducer, "inputs": finding.inputs,
+            "severity": finding.severity(), "breaks_own_code": finding.breaks_own_code,
+            "modes": self.modes(), "suspects": self.suspects(),
             "source": finding.exemplar.source, "statements": finding.exemplar.statements, "runs": finding.exemplar.runs,
             "flaky": finding.signature.flaky || known.is_some_and(|known| !known.repeats),
             "provisional": finding.provisional, "unreduced": self.why_unreduced(),
@@ -48,7 +50,7 @@ impl Report<'_> {
             let [open, gone, refused, inconclusive] =
                 [&changes.open, &changes.gone, &changes.refused, &changes.inconclusive]
                     .map(|findings| findings.keys().collect::<Vec<_>>());
-            json!({"new": changes.new, "open": open, "gone": gone, "refused": refused, "inconclusive": inconclusive, "partly_fixed": changes.partly_fixed})
+            json!({"new": changes.new, "open": open, "gone": gone, "refused": refused, "inconclusive": inconclusive, "partly_fixed": changes.partly_fixed, "renamed": changes.renamed})
         });
         let skipped = self.skipped().into_iter().map(|(reason, files)| {
             json!({"reason": reason, "count": files.names.len(), "example": files.message, "files": files.names})

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use super::model::{Entry, Report};
+use super::model::{Entry, Report, place};
 use crate::results::{AuditResults, Remark};
 use crate::text::printable;
 
@@ -42,9 +42,10 @@ impl Entry<'_> {
         let mut text = format!("{} {}\n\n", "#".repeat(level), inline(&finding.title));
         _ = write!(
             text,
-            "`{}`: {}. Blame: {}. Oracle: {}. Target: {}.",
+            "`{}`: {}. Harm: {}. Blame: {}. Oracle: {}. Target: {}.",
             self.id,
             self.frequency(),
+            self.harm(),
             traits.blame,
             traits.oracle,
             inline(&traits.target)
@@ -52,7 +53,12 @@ impl Entry<'_> {
         if let Some(known) = self.explanation.filter(|known| !known.routes.is_empty()) {
             _ = write!(text, " Route: {}.", inline(&known.routes.join(", ")));
         }
+        text.extend(self.modes_in_words().map(|modes| format!(" {}", inline(&modes))));
         text += "\n\n";
+        if !self.suspects().is_empty() {
+            let places: Vec<_> = self.suspects().iter().map(place).collect();
+            _ = write!(text, "The likeliest places in the compiler:\n\n{}", listed(&places));
+        }
         if !finding.inputs.is_empty() {
             _ = write!(text, "Failing:\n\n{}", listed(&finding.inputs));
         }
@@ -76,6 +82,24 @@ impl Entry<'_> {
         text.extend((!known.command.is_empty()).then(|| fenced("sh", &known.command_line(path))));
         text.trim_end().to_owned() + "\n"
     }
+}
+
+/// A row for each finding, with a column for the likeliest file if any has one.
+fn table_of(entries: &[Entry]) -> String {
+    if entries.is_empty() {
+        return String::new();
+    }
+    let has_files = entries.iter().any(|entry| !entry.suspects().is_empty());
+    let (heading, rule) = if has_files { (" Likeliest file |", "---|") } else { ("", "") };
+    let mut text = format!("| Harm | Programs | Id | Finding |{heading}\n|---|--:|---|---|{rule}\n");
+    for entry @ Entry { id, finding, is_new, .. } in entries {
+        let mark = if *is_new { "**New:** " } else { "" };
+        _ = write!(text, "| {} | {} | `{id}` | {mark}{} |", entry.harm(), finding.count, inline(&finding.title));
+        let file = entry.suspects().first().map_or("", |suspect| &suspect.file);
+        text.extend(has_files.then(|| format!(" {} |", inline(file))));
+        text += "\n";
+    }
+    text + "\n"
 }
 
 impl Report<'_> {
@@ -109,19 +133,7 @@ impl Report<'_> {
             self.totals()
         );
         self.remarks().iter().for_each(|remark| _ = writeln!(text, "{}\n", inline(remark)));
-        if !entries.is_empty() {
-            text += "| Programs | Id | Finding |\n|--:|---|---|\n";
-            for Entry { id, finding, is_new, .. } in &entries {
-                _ = writeln!(
-                    text,
-                    "| {} | `{id}` | {}{} |",
-                    finding.count,
-                    if *is_new { "**New:** " } else { "" },
-                    inline(&finding.title)
-                );
-            }
-            text += "\n";
-        }
+        text += &table_of(&entries);
         if let Some((heading, fixes)) = self.fixes().split_first() {
             _ = write!(text, "{}\n\n{}", inline(heading), listed(fixes));
         }

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use hakofuzz_triage::{Explanation, Finding};
+use hakofuzz_triage::{Explanation, Finding, Modes, Suspect};
 
 use crate::results::{
     AuditResults, Earlier, FindingFile, Fix, REDUCED, Record, Refusal, Results, Shard, Skipped, Support, TEST,
 };
-use crate::text::counted;
+use crate::text::{counted, some_of};
 
 /// A record, ready to be written.
 #[derive(Debug)]
@@ -46,6 +46,29 @@ impl Entry<'_> {
         })
     }
 
+    /// The harm that it does, in words.
+    pub(super) fn harm(&self) -> String {
+        let place = if self.finding.breaks_own_code { " in your code" } else { "" };
+        format!("{}{place}", self.finding.severity())
+    }
+
+    /// The likeliest places of the bug in the compiler's source.
+    pub(super) fn suspects(&self) -> &[Suspect] {
+        self.explanation.map_or(&[], |known| &known.suspects)
+    }
+
+    /// The modes in which its program fails.
+    pub(super) fn modes(&self) -> &[String] {
+        self.explanation.map_or(&[], |known| &known.modes.failing)
+    }
+
+    /// The same as a sentence, unless the compiler has no modes.
+    pub(super) fn modes_in_words(&self) -> Option<String> {
+        let Modes { failing, right } = &self.explanation.filter(|known| !known.modes.failing.is_empty())?.modes;
+        let but = if right.is_empty() { String::new() } else { format!(" It is right in: {}.", right.join(", ")) };
+        Some(format!("It shows in these modes: {}.{but}", failing.join(", ")))
+    }
+
     /// How often it was seen, in words.
     pub(super) fn frequency(&self) -> String {
         match self.finding.count {
@@ -53,6 +76,12 @@ impl Entry<'_> {
             count => counted(count, "program", "programs"),
         }
     }
+}
+
+/// A place in the compiler's source, in one line.
+pub(super) fn place(suspect: &Suspect) -> String {
+    let touched = if suspect.touched == Some(true) { " (the change touched this file)" } else { "" };
+    format!("{}:{}, in {}{touched}", suspect.file, suspect.line, suspect.function)
 }
 
 impl<'a> Report<'a> {
@@ -66,7 +95,7 @@ impl<'a> Report<'a> {
         &self.results
     }
 
-    /// The findings, the most frequent first.
+    /// The findings, the most harmful first.
     pub fn entries(&self) -> Vec<Entry<'_>> {
         let entries = self.results.ranked().into_iter().map(|(id, finding)| Entry {
             id,
@@ -221,7 +250,7 @@ impl<'a> Report<'a> {
         remarks.extend(record.gating.unmasked.keys().map(|id| {
             format!("{id} is a bug that BASE has too, and that this change unmasks. Both get findings/{id}/base-fails-too.hako wrong alike.")
         }));
-        remarks.extend(record.notes.iter().cloned());
+        remarks.extend(record.notes.iter().chain(&record.unlocated).cloned());
         remarks.extend(
             results
                 .observed
@@ -252,6 +281,10 @@ impl<'a> Report<'a> {
             }
         }
         let mut lines = vec![format!("Since the earlier run: {summary}.")];
+        if !changes.renamed.is_empty() {
+            let names: Vec<_> = changes.renamed.iter().map(|(old, now)| format!("{old} is {now}")).collect();
+            lines.push(format!("Matched by their programs: {}.", some_of(&names)));
+        }
         let partly_fixed = changes.open.iter().filter(|(id, _)| changes.partly_fixed.contains(*id));
         lines.extend(
             partly_fixed.map(|(id, finding)| format!("Only partly fixed, as `retest` shows: {id}, {}.", finding.title)),

@@ -2,13 +2,14 @@
 
 use std::fmt::Write;
 
-use super::model::{Entry, Report};
+use super::model::{Entry, Report, place};
 use crate::results::{AuditResults, Status};
 use crate::text::for_log;
 
 const FINDINGS: usize = 8;
 /// How many names of files are shown in one list.
 const NAMES: usize = 40;
+const SUSPECTS: usize = 3;
 const REMARKS: usize = 6;
 const PROGRAM_LINES: usize = 14;
 const WIDTH: usize = 118;
@@ -32,6 +33,11 @@ fn name_lines(names: &[impl AsRef<str>]) -> String {
 }
 
 impl Entry<'_> {
+    /// A line below its row of a table, if it has a suspect.
+    fn likeliest_place(&self) -> String {
+        self.suspects().iter().take(1).map(|it| format!("{:9}likeliest at {}:{}\n", "", it.file, it.line)).collect()
+    }
+
     /// What goes wrong, without the program. `path` is where that is saved.
     pub fn terminal(&self, path: &str) -> String {
         let Some(known) = self.explanation else { return String::new() };
@@ -45,8 +51,14 @@ impl Entry<'_> {
         }
         lines.extend(known.first_wrong.clone());
         lines.extend(self.why_unreduced().map(str::to_owned));
-        let command = (!known.command.is_empty()).then(|| format!("  $ {}\n", known.command_line(path)));
-        for_log(&lines.iter().map(|line| clipped(&format!("  {line}")) + "\n").chain(command).collect::<String>())
+        lines.extend(self.modes_in_words());
+        let mut text: String = lines.iter().map(|line| clipped(&format!("  {line}")) + "\n").collect();
+        let suspects = self.suspects().iter().enumerate();
+        for (_, suspect) in suspects.filter(|(rank, suspect)| *rank < SUSPECTS || suspect.touched == Some(true)) {
+            _ = writeln!(text, "  suspect: {}", place(suspect));
+        }
+        text.extend((!known.command.is_empty()).then(|| format!("  $ {}\n", known.command_line(path))));
+        for_log(&text)
     }
 }
 
@@ -61,16 +73,21 @@ impl Report<'_> {
         text
     }
 
-    /// A row for each of the most frequent findings, and for every other that has files, with the files below it.
+    /// A row for each of the most harmful findings, and for every other that has files, under a heading for each harm.
     fn findings_table(entries: &[Entry]) -> String {
-        let (mut text, mut left_out) = (String::new(), 0);
-        for (rank, Entry { id, finding, is_new, .. }) in entries.iter().enumerate() {
+        let (mut text, mut left_out, mut harm) = (String::new(), 0, String::new());
+        for (rank, entry @ Entry { id, finding, is_new, .. }) in entries.iter().enumerate() {
             if rank >= FINDINGS && finding.inputs.is_empty() {
                 left_out += 1;
                 continue;
             }
+            if harm != entry.harm() {
+                harm = entry.harm();
+                _ = writeln!(text, "Harm: {harm}");
+            }
             let row = format!("{:>7}  {id:<18} {}{}", finding.count, if *is_new { "NEW " } else { "" }, finding.title);
-            _ = write!(text, "{}\n{}", clipped(&row), name_lines(&finding.inputs));
+            _ = writeln!(text, "{}", clipped(&row));
+            text += &(entry.likeliest_place() + &name_lines(&finding.inputs));
         }
         if left_out > 0 {
             _ = writeln!(text, "{:9}and {left_out} more", "");
@@ -78,7 +95,7 @@ impl Report<'_> {
         text
     }
 
-    /// The totals, the most frequent findings, and the first of them in full. `saved` says that the folder exists.
+    /// The totals, the most harmful findings, and the first of them in full. `saved` says that the folder exists.
     pub fn terminal(&self, saved: bool) -> String {
         let mut text = match &self.record.audit {
             Some(audit) => self.methods_in_terminal(audit),
@@ -119,8 +136,9 @@ impl Report<'_> {
         let counted: Vec<_> = self.entries().into_iter().filter(|entry| entry.finding.count > 0).collect();
         if !counted.is_empty() {
             text += "Miscompiled methods, by finding:\n";
-            for Entry { id, finding, .. } in counted {
+            for entry @ Entry { id, finding, .. } in counted {
                 _ = writeln!(text, "{}", clipped(&format!("{:>7}  {id:<18} {}", finding.count, finding.title)));
+                text += &entry.likeliest_place();
             }
             text.push('\n');
         }

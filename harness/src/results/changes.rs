@@ -64,6 +64,9 @@ pub struct Changes {
     /// Those of the open ones whose earlier program is right. Their `source` is one that still fails.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub partly_fixed: BTreeSet<String>,
+    /// The earlier findings whose programs now make a finding with another id, with that id.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub renamed: BTreeMap<String, String>,
     /// Known before, and now fixed.
     pub gone: BTreeMap<String, Earlier>,
     /// Known before, and now refused.
@@ -85,10 +88,12 @@ impl Changes {
         self.new.extend(other.new);
         self.open.extend(other.open);
         self.partly_fixed.extend(other.partly_fixed);
+        self.renamed.extend(other.renamed);
         self.inconclusive.extend(other.inconclusive);
         self.refused.extend(other.refused);
         self.gone.extend(other.gone);
-        let mut placed = BTreeSet::new();
+        let mut placed: BTreeSet<_> =
+            self.renamed.keys().filter(|id| !self.renamed.values().any(|now| now == *id)).cloned().collect();
         for findings in [&mut self.open, &mut self.inconclusive, &mut self.refused, &mut self.gone] {
             findings.retain(|id, _| placed.insert(id.clone()));
         }

@@ -20,8 +20,13 @@ pub struct Progress {
 }
 
 impl Progress {
-    /// All results so far.
+    /// All results so far, with one finding for each bug.
     pub fn total(&self) -> Results {
+        self.ungrouped().grouped()
+    }
+
+    /// The same with the findings as they are stored: one for each variant of a bug.
+    pub fn ungrouped(&self) -> Results {
         let mut total = self.settled.clone();
         total.add(self.rest.clone());
         total

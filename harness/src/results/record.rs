@@ -79,6 +79,9 @@ pub struct Record {
     pub changes: Option<Changes>,
     /// Remarks for the reader, such as what a gate saw fixed.
     pub notes: Vec<String>,
+    /// With an instrumented build, which findings have no suspects and why.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unlocated: Vec<String>,
     /// What kept the harness from doing its job.
     #[serde(default)]
     pub errors: Vec<String>,

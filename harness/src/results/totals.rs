@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use hakofuzz_judge::Observations;
 use hakofuzz_oracles::gate::{Ruling, Side, Tries};
-use hakofuzz_triage::{Finding, Findings};
+use hakofuzz_triage::{Finding, Findings, Grouping};
 use serde::{Deserialize, Serialize};
 
 use super::histogram::Histogram;
@@ -106,10 +106,15 @@ impl Results {
         self.refusals.values().map(|refusal| refusal.count).sum()
     }
 
-    /// The findings with their ids, the most frequent first.
+    /// The same with the variants of each bug as one finding.
+    pub(crate) fn grouped(self) -> Self {
+        Self { findings: Grouping::of(&self.findings).findings(), ..self }
+    }
+
+    /// The findings with their ids, the most harmful first.
     pub fn ranked(&self) -> Vec<(&str, &Finding)> {
         let mut ranked: Vec<_> = self.findings.iter().map(|(id, finding)| (id.as_str(), finding)).collect();
-        ranked.sort_by_key(|(_, finding)| std::cmp::Reverse(finding.count));
+        ranked.sort_by_cached_key(|(_, finding)| finding.rank());
         ranked
     }
 

@@ -4,7 +4,7 @@ use hakofuzz_engines::{Configuration, Engine, Halt};
 use hakofuzz_generate::{Generator, Seed, variant};
 use hakofuzz_judge::{Depth, Judge, Observations, Subject, Verdict};
 use hakofuzz_lang::Case;
-use hakofuzz_triage::{Effort, Fit, Kind, Likeness, Suspect};
+use hakofuzz_triage::{Candidate, Effort, Fit, Kind, Likeness};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -25,12 +25,12 @@ const FRESH: u64 = 3_000;
 const MAX_FRESH_EXPRESSIONS: usize = 90;
 /// How many variants are judged together.
 const CHUNK: usize = 32;
-/// How many suspects of one kind are reduced, and how many that do not fit well in all.
+/// How many candidates of one kind are reduced, and how many that do not fit well in all.
 const OF_A_TELLING_KIND: usize = 2;
 const POSSIBLE: usize = 4;
-/// How many variants of a suspect's smallest program are run, to see which mechanism it has.
-const NEAR_A_SUSPECT: u64 = 48;
-/// With more suspects that fit well than this, the answer is that it cannot be told.
+/// How many variants of a candidate's smallest program are run, to see which mechanism it has.
+const NEAR_A_CANDIDATE: u64 = 48;
+/// With more candidates that fit well than this, the answer is that it cannot be told.
 const MAX_TELLING: usize = 40;
 
 pub(super) struct Hunt<'a> {
@@ -38,7 +38,7 @@ pub(super) struct Hunt<'a> {
     finding: &'a Earlier,
     smallest: &'a Case,
     /// None if nothing is known of how the finding failed.
-    likeness: Option<Likeness<'a>>,
+    likeness: Option<Likeness>,
 }
 
 /// What became of some variants.
@@ -50,7 +50,7 @@ struct Tally<'a> {
     undecided: usize,
     /// For a finding that is a refusal, those that are refused for its reason.
     refused_alike: Vec<(String, Configuration)>,
-    suspects: Vec<(Suspect, &'a dyn Engine)>,
+    candidates: Vec<(Candidate, &'a dyn Engine)>,
 }
 
 impl Tally<'_> {
@@ -60,7 +60,7 @@ impl Tally<'_> {
         self.failing += other.failing;
         self.undecided += other.undecided;
         self.refused_alike.extend(other.refused_alike);
-        self.suspects.extend(other.suspects);
+        self.candidates.extend(other.candidates);
         self
     }
 }
@@ -82,10 +82,10 @@ impl<'a> Hunt<'a> {
         let elsewhere = others.iter().flat_map(|&engine| few.chunks(CHUNK).map(move |chunk| (engine, chunk)));
         let work: Vec<_> = here.chain(elsewhere).collect();
         let tallies = work.into_par_iter().map(|(engine, chunk)| self.screen(engine, chunk));
-        let Tally { tried, compared, failing, undecided, refused_alike, suspects } =
+        let Tally { tried, compared, failing, undecided, refused_alike, candidates } =
             tallies.try_reduce(Tally::default, |a, b| Ok(a.and(b)))?;
 
-        let mut chosen = choose(suspects);
+        let mut chosen = choose(candidates);
         let has_too_many = chosen.len() > MAX_TELLING + POSSIBLE;
         chosen.truncate(MAX_TELLING + POSSIBLE);
         // Only of the programs that the finding was met in is it known that they were once accepted.
@@ -171,8 +171,8 @@ impl<'a> Hunt<'a> {
                 Verdict::Failed(failure) => {
                     (tally.compared, tally.failing) = (tally.compared + 1, tally.failing + 1);
                     if let Some(likeness) = &self.likeness {
-                        let suspect = likeness.suspect(&mut judge, case.clone(), *failure)?;
-                        tally.suspects.extend(suspect.map(|suspect| (suspect, engine)));
+                        let candidate = likeness.candidate(&mut judge, case.clone(), *failure)?;
+                        tally.candidates.extend(candidate.map(|candidate| (candidate, engine)));
                     }
                 }
             }
@@ -180,19 +180,22 @@ impl<'a> Hunt<'a> {
         Ok(tally)
     }
 
-    /// Reduces suspects, as many at once as there are threads, until one has the finding's bug. Gives its text.
-    fn first_with_the_bug(&self, suspects: &[(Suspect, &dyn Engine)]) -> Result<Option<(String, Configuration)>, Halt> {
+    /// Reduces candidates, as many at once as there are threads, until one has the finding's bug. Gives its text.
+    fn first_with_the_bug(
+        &self,
+        candidates: &[(Candidate, &dyn Engine)],
+    ) -> Result<Option<(String, Configuration)>, Halt> {
         let Some(likeness) = &self.likeness else { return Ok(None) };
-        let confirm = |(suspect, engine): &(Suspect, &dyn Engine)| {
+        let confirm = |(candidate, engine): &(Candidate, &dyn Engine)| {
             let mut subject = Subject::new(*engine)?;
-            let Some(found) = likeness.confirm(&mut subject, suspect, self.effort)? else { return Ok(None) };
+            let Some(found) = likeness.confirm(&mut subject, candidate, self.effort)? else { return Ok(None) };
             let (seed, subset) = (Seed::of_a_bug(&found), engine.capabilities().subset);
-            let nearby = (0..NEAR_A_SUSPECT).filter_map(|index| variant(seed.as_ref()?, index));
+            let nearby = (0..NEAR_A_CANDIDATE).filter_map(|index| variant(seed.as_ref()?, index));
             let nearby: Vec<_> = nearby.filter(|case| subset.lacks(&case.program).is_none()).collect();
             let is_borne_out = likeness.is_borne_out_by(&mut subject.head, &nearby)?;
             Ok(is_borne_out.then(|| (found.source().into_owned(), engine.configuration())))
         };
-        for wave in suspects.chunks(rayon::current_num_threads()) {
+        for wave in candidates.chunks(rayon::current_num_threads()) {
             let found: Vec<_> = wave.par_iter().map(confirm).collect::<Result<_, Halt>>()?;
             if let Some(remaining) = found.into_iter().flatten().next() {
                 return Ok(Some(remaining));
@@ -206,14 +209,14 @@ fn unknown(reason: String) -> Result<Answer, Halt> {
     Ok(Answer::new(Status::Unknown, format_args!("its program is right, but {reason}")))
 }
 
-/// The suspects that are worth a reduction, the likeliest first.
-fn choose(mut suspects: Vec<(Suspect, &dyn Engine)>) -> Vec<(Suspect, &dyn Engine)> {
-    suspects.sort_by_key(|(suspect, _)| suspect.order());
+/// The candidates that are worth a reduction, the likeliest first.
+fn choose(mut candidates: Vec<(Candidate, &dyn Engine)>) -> Vec<(Candidate, &dyn Engine)> {
+    candidates.sort_by_key(|(candidate, _)| candidate.order());
     let (mut taken, mut possible) = (FxHashMap::<Kind, usize>::default(), 0);
-    suspects.retain(|(suspect, _)| {
-        let of_its_kind = taken.entry(suspect.kind.clone()).or_default();
+    candidates.retain(|(candidate, _)| {
+        let of_its_kind = taken.entry(candidate.kind.clone()).or_default();
         *of_its_kind += 1;
-        match suspect.kind.fit {
+        match candidate.kind.fit {
             Fit::Telling => *of_its_kind <= OF_A_TELLING_KIND,
             Fit::Possible => {
                 possible += usize::from(*of_its_kind == 1);
@@ -221,5 +224,5 @@ fn choose(mut suspects: Vec<(Suspect, &dyn Engine)>) -> Vec<(Suspect, &dyn Engin
             }
         }
     });
-    suspects
+    candidates
 }

@@ -53,7 +53,7 @@ fn a_title_says_only_what_the_evidence_shows() {
     folder.program("p.hako", "local i = 0 loop(!(i >= 2)) { i = i + 1 } print(i)");
     assert_eq!(
         folder.run("check p.hako --hakorune ./head --json").exits(1).finding()["title"],
-        "Wrong output, with `!`"
+        "Wrong output, with `!` in a loop condition"
     );
 }
 

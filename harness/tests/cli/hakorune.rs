@@ -148,5 +148,29 @@ fn labelled_programs_are_blamed_and_grouped_by_their_causes() {
         led += largest.len();
         leaders.insert(largest[0]);
     }
-    assert!(report["failing"] == 99 && led >= 95 && leaders.len() == 14, "{led} are led by their cause: {leaders:?}");
+    assert!(report["failing"] == 99 && led >= 97 && leaders.len() == 14, "{led} are led by their cause: {leaders:?}");
+}
+
+#[test]
+#[cfg_attr(
+    not(all(hakorune, hakorune_coverage)),
+    ignore = "set HAKORUNE, and HAKORUNE_COVERAGE to the path of its build with -C instrument-coverage"
+)]
+fn the_file_of_a_cause_is_among_its_suspects() {
+    let causes = [
+        ("vm-sequential-phi", "exec/phi.rs"),
+        ("general-if-resets-carriers", "parts/if_general.rs"),
+        ("negated-if-joins-not-swapped", "normalizer/cond_lowering_if_plan.rs"),
+    ];
+    for (cause, file) in causes {
+        let (plain, counting) = (binary("HAKORUNE"), binary("HAKORUNE_COVERAGE"));
+        let check = format!("check '{DATA}/by-cause/{cause}' --hakorune {plain} --coverage {counting} --json");
+        let report = Folder::new().run(&check).exits(1).json();
+        let commonest = report["findings"].as_array().unwrap().iter().max_by_key(|finding| finding["count"].as_u64());
+        let suspects = &commonest.unwrap()["suspects"];
+        assert!(
+            suspects.as_array().unwrap().iter().any(|it| it["file"].as_str().unwrap().ends_with(file)),
+            "{suspects}"
+        );
+    }
 }

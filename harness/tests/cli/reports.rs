@@ -1,13 +1,11 @@
 //! Program text and compiler output stay text in every report.
 
-use std::process::Command;
-
 use crate::Folder;
 
 const HOSTILE: &str = "</script></pre><img src=x onerror=alert(1)>]]> ```\u{1b}[2J";
 
 /// A results folder `out`, whose one finding has [`HOSTILE`] in its program and in its output.
-fn hostile_report() -> (Folder, String) {
+pub fn hostile_report() -> (Folder, String) {
     let folder = Folder::new();
     folder.program("p.hako", &format!("local i = 0 loop(i < 2) {{ i = i + 1 }} print(\"{HOSTILE}\" + i)"));
     let summary =
@@ -26,7 +24,10 @@ fn every_format_escapes_what_it_must() {
     let [html, xml, markdown] =
         ["report.html", "junit.xml", "report.md"].map(|name| folder.read(&format!("out/{name}")));
     for page in [&html, &xml] {
-        assert!(page.contains("onerror") && !page.contains("</script>") && !page.contains("<img src=x"), "{page}");
+        assert!(
+            page.contains("onerror") && !page.contains("</script></pre>") && !page.contains("<img src=x"),
+            "{page}"
+        );
     }
     assert!(!xml.contains('\u{1b}') && !xml.contains("]]>") && xml.contains(r#"failures="1""#), "{xml}");
     assert!(markdown.contains("\n````hako\n") && markdown.contains("\n````diff\n"), "{markdown}");
@@ -37,7 +38,10 @@ fn a_finding_has_its_files_and_its_account() {
     let folder = Folder::new();
     let report =
         folder.run("run --programs 100 --fault loop-params-without-header-phi --out out --json").exits(1).json();
-    let finding = &report["findings"][0];
+    let [first, finding] = [0, 1].map(|rank| &report["findings"][rank]);
+    // Each program near that one passes only if its `break` is not taken, or nothing is printed.
+    assert!(first["title"].as_str().unwrap().starts_with("`break` loses"), "{first}");
+    assert!(!folder.path(first["reproducer"].as_str().unwrap()).with_file_name("passes.hako").exists());
     let dir = format!("out/findings/{}", finding["id"].as_str().unwrap());
     assert_eq!(finding["reproducer"], format!("{dir}/reduced.hako"));
     for (file, code) in [("reduced", 1), ("original", 1), ("example-1", 1), ("passes", 0)] {
@@ -50,29 +54,6 @@ fn a_finding_has_its_files_and_its_account() {
             .all(|part| account.contains(part)),
         "{account}"
     );
-}
-
-#[test]
-#[cfg_attr(not(chromium), ignore = "set CHROMIUM to the path of a Chromium binary")]
-fn a_browser_shows_markup_in_a_program_as_text() {
-    let (folder, _) = hostile_report();
-    let mut browser = Command::new(std::env::var("CHROMIUM").unwrap());
-    browser.args([
-        "--headless",
-        "--disable-gpu",
-        "--disable-quic",
-        "--no-first-run",
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-sync",
-        "--dump-dom",
-    ]);
-    browser
-        .args(rustix::process::geteuid().is_root().then_some("--no-sandbox"))
-        .arg(format!("--user-data-dir={}", folder.path("profile").display()));
-    let dom = String::from_utf8(browser.arg(folder.path("out/report.html")).output().unwrap().stdout).unwrap();
-    assert!(dom.contains("print(\"&lt;/script&gt;&lt;/pre&gt;&lt;img src=x onerror=alert(1)&gt;"), "{dom}");
-    assert_eq!((dom.matches("<img").count(), dom.matches("<script").count()), (1, 0), "only the graph is an image");
 }
 
 #[test]

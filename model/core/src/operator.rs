@@ -3,7 +3,8 @@
 use crate::{Caveat, Float, Heap, Trap, Value};
 
 /// An operator on one value.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum UnOp {
     /// `-`
     Neg,
@@ -25,7 +26,8 @@ impl UnOp {
 }
 
 /// An operator that evaluates both of its operands.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum BinOp {
     /// `+`, which also joins strings.
     Add,

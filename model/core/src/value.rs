@@ -40,7 +40,8 @@ pub enum Value {
 }
 
 /// The type of a [`Value`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Type {
     /// The type of `null`.
     Null,

@@ -10,7 +10,10 @@ use crate::{
 };
 
 /// A construct, named as reports show it.
-#[derive(Debug, Hash, EnumSetType, strum::IntoStaticStr, VariantArray)]
+#[derive(
+    Debug, Hash, PartialOrd, Ord, EnumSetType, strum::IntoStaticStr, VariantArray, serde::Serialize, serde::Deserialize,
+)]
+#[serde(rename_all = "kebab-case")]
 #[allow(missing_docs, reason = "each variant's text is its description")]
 pub enum Feature {
     #[strum(serialize = "a loop")]

@@ -1,7 +1,10 @@
 //! The mechanisms, from the most specific to the most general.
 
 use enumset::EnumSetType;
+use hakofuzz_lang::features::Feature;
 use serde::{Deserialize, Serialize};
+
+use crate::needs::Construct;
 
 /// A way of getting a program wrong. Its text is the title of a finding.
 #[derive(Debug, Hash, Serialize, Deserialize, strum::Display, EnumSetType)]
@@ -48,7 +51,7 @@ pub enum Mechanism {
     RunsTwice,
     #[strum(serialize = "One side of `&&` or `||` is ignored")]
     OperandIgnored,
-    #[strum(serialize = "An expression is replaced by the one that its route expects")]
+    #[strum(serialize = "An operator or a constant is replaced by another")]
     ExpressionReplaced,
 }
 
@@ -58,18 +61,34 @@ impl Mechanism {
         (self as u8) < Self::StatementsDropped as u8
     }
 
-    /// Whether it lies in how names or expressions are lowered, which many loop routes share.
-    pub fn is_of_any_route(self) -> bool {
+    /// Whether few bugs fit it. That something runs twice says little, unless nothing else fits as well.
+    pub(crate) fn is_telling(self) -> bool {
+        self.is_specific() || self == Self::RunsTwice
+    }
+
+    /// Whether it lies in how expressions are lowered, which many loop routes share.
+    pub(crate) fn is_of_an_expression(self) -> bool {
         use Mechanism::*;
-        matches!(
-            self,
-            BodyLocalLeaks
-                | ArmLocalLeaks
-                | EagerLogic
-                | EagerTernary
-                | Speculated
-                | OperandsReordered
-                | GroupedAssignmentLost
-        )
+        matches!(self, EagerLogic | EagerTernary | Speculated | OperandsReordered | GroupedAssignmentLost)
+    }
+
+    /// The same for expressions or names.
+    pub fn is_of_any_route(self) -> bool {
+        self.is_of_an_expression() || matches!(self, Self::BodyLocalLeaks | Self::ArmLocalLeaks)
+    }
+
+    /// The construct that it is about, if there is just one.
+    pub(crate) fn subject(self) -> Option<Construct> {
+        Some(match self {
+            Self::BodyLocalLeaks => Construct::BodyShadow,
+            Self::ArmLocalLeaks => Construct::ArmShadow,
+            Self::BranchInverted => Construct::NegatedTest,
+            Self::EagerLogic => Construct::Logic,
+            Self::EagerTernary => Construct::Feature(Feature::Ternary),
+            Self::GroupedAssignmentLost => Construct::Feature(Feature::GroupedAssignment),
+            Self::BreakLosesUpdates => Construct::Feature(Feature::Break),
+            Self::ContinueLosesUpdates => Construct::Feature(Feature::Continue),
+            _ => return None,
+        })
     }
 }

@@ -1,127 +1,226 @@
-//! The words in which a title names the wider constructs.
+//! The constructs that a bug can need, and how much each tells.
 
-/// A construct, in the words of a title. The more telling come first.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord, strum::Display)]
-pub(super) enum Construct {
-    #[strum(to_string = "a guard in a `match`")]
+use hakofuzz_core::{BinOp, Builtin, Type, UnOp};
+use hakofuzz_lang::features::Feature;
+use hakofuzz_lang::shape::{self, Site};
+use hakofuzz_lang::{Program, Stmt};
+use serde::{Deserialize, Serialize};
+
+/// A construct. Within a [`Tier`], the more telling come first.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Construct {
+    /// Of a `match`.
     Guard,
-    #[strum(to_string = "an assignment in an arm of a `match`")]
     ArmAssignment,
-    #[strum(to_string = "a branch in an arm of a `match`")]
     ArmBranch,
-    #[strum(to_string = "`match`")]
     Match,
-    #[strum(to_string = "an assignment in a block expression")]
     BlockAssignment,
-    #[strum(to_string = "a block expression")]
     Block,
-    #[strum(to_string = "an exit from a `try` block")]
     ExitFromTry,
-    #[strum(to_string = "`cleanup`")]
     Cleanup,
-    #[strum(to_string = "`try`")]
     Try,
-    #[strum(to_string = "a `check` block")]
     Check,
-    #[strum(to_string = "a call of a builtin whose name a box's method has")]
+    /// A call of a builtin whose name a box's method has.
     Namesake,
-    #[strum(to_string = "a box's own `{0}`")]
+    /// A call of a box's method whose name could not be changed.
     OwnMethod(String),
-    #[strum(to_string = "two methods of one name")]
     SharedName,
-    #[strum(to_string = "`new` of a box with `birth`")]
     Birth,
-    #[strum(to_string = "`new` of a box with a field initialiser")]
     Initialiser,
-    #[strum(to_string = "a method of an instance")]
     Method,
-    #[strum(to_string = "an assignment to a variable that has an alias")]
+    /// An assignment to a variable that has an alias.
     Alias,
-    #[strum(to_string = "a comparison of references")]
+    /// A comparison of references.
     Identity,
-    #[strum(to_string = "{0} read from an array or a map")]
+    /// A value read from an array or a map.
     Element(Kind),
-    #[strum(to_string = "{0} in a field")]
     FieldValue(Kind),
-    #[strum(to_string = "compound assignment to a field or element")]
+    /// Compound assignment to a field or element.
     Update,
-    #[strum(to_string = "a write to a field")]
     FieldWrite,
-    #[strum(to_string = "a field")]
     Field,
-    #[strum(to_string = "`{0}`")]
-    Builtin(&'static str),
-    #[strum(to_string = "a map literal")]
+    WiderBuiltin(Builtin),
     MapLiteral,
-    #[strum(to_string = "a map")]
     Map,
-    #[strum(to_string = "an instance")]
     Instance,
-    #[strum(to_string = "a float")]
     Float,
-    #[strum(to_string = "a type annotation on {0}")]
-    Annotation(&'static str),
-    #[strum(to_string = "a `flow` in place of a static box")]
+    Annotation(Annotated),
     Flow,
-    /// One that has no place in a statement, or nothing more to tell.
-    #[strum(to_string = "{0}")]
-    Other(&'static str),
+    TypeTest,
+
+    /// A local of a loop body with the name of an outer variable.
+    BodyShadow,
+    /// The same in any other block.
+    ArmShadow,
+    NegatedValue,
+    NegatedTest,
+    /// `me.f()` or `this.f()` of a static method.
+    CallOnMe,
+
+    /// `&&` or `||`.
+    Logic,
+    Builtin {
+        builtin: Builtin,
+        receiver: Option<Type>,
+        arguments: u8,
+    },
+    Binary(BinOp, Type, Type),
+    Unary(UnOp, Type),
+    Literal(Literal),
+    /// The second operator as an operand of the first.
+    Nested(BinOp, BinOp),
+    /// A condition that is not a boolean.
+    Truth(Type),
+    /// One that has nothing more to tell.
+    Feature(Feature),
+}
+
+/// What it says that a reduced program still has a construct. The most comes first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Tier {
+    /// It is beyond the core subset, which a reduction leaves even at the price of more statements.
+    Wider,
+    /// A rewrite of equal meaning would have removed it, had the failure allowed that.
+    Spelling,
+    /// It computes something that a constant or a plainer operator could not stand in for.
+    Operation,
+    /// It is control flow, which a program may also keep to stay on a route, or to have its bug show.
+    Control,
+    /// It is a plain way to get or compare a value.
+    Plain,
+    /// A reduction puts it in place of other things, or nearly any program has it.
+    Filler,
 }
 
 /// A kind of value that a compiler may store in another form than it computes with.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, strum::Display)]
-pub(super) enum Kind {
-    #[strum(to_string = "a float")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Kind {
     Float,
-    #[strum(to_string = "`null`")]
     Null,
     /// An array, a map or an instance.
-    #[strum(to_string = "a reference")]
     Reference,
 }
 
-impl Construct {
-    /// Whether `other` says nothing more beside this: it is a part of this, or the usual way to see its effect.
-    pub fn covers(&self, other: &Self) -> bool {
-        use Construct::*;
-        let is_of_a_box = matches!(other, FieldValue(_) | FieldWrite | Field | Instance);
-        match self {
-            Guard => matches!(other, Match),
-            ArmAssignment => matches!(other, Match | BlockAssignment | Block),
-            ArmBranch => matches!(other, Match | Block),
-            BlockAssignment => matches!(other, Block),
-            ExitFromTry => matches!(other, Cleanup | Try),
-            Cleanup => matches!(other, Try),
-            Namesake => matches!(other, OwnMethod(_) | Method | Element(_) | Builtin(_) | MapLiteral | Map | Instance),
-            OwnMethod(_) | SharedName => is_of_a_box || matches!(other, Method),
-            Birth | Initialiser | Method => is_of_a_box,
-            Element(kind) => {
-                matches!(
-                    (kind, other),
-                    (_, MapLiteral | Map) | (Kind::Float, Float) | (Kind::Reference, Instance | Builtin(_))
-                )
-            }
-            Identity => matches!(other, MapLiteral | Map | Instance),
-            Alias => is_of_a_box || matches!(other, Builtin(_) | MapLiteral | Map),
-            FieldValue(kind) => matches!((kind, other), (_, FieldWrite | Field | Instance) | (Kind::Float, Float)),
-            Update => matches!(other, FieldWrite | Field | Instance),
-            FieldWrite => matches!(other, Field | Instance),
-            Field => matches!(other, Instance),
-            Builtin(_) | MapLiteral => matches!(other, Map),
-            _ => false,
+/// What has a type annotation.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum Annotated {
+    Field,
+    Parameter,
+    Local,
+    Result,
+}
+
+/// A kind of literal that is not a small integer.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Literal {
+    /// It does not fit 32 bits.
+    Huge,
+    NonAscii,
+    Escape,
+    Large,
+    Text,
+    Bool,
+}
+
+/// Where a construct stands.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Position {
+    LoopCondition,
+    LoopBody,
+    StaticMethod,
+    Elsewhere,
+}
+
+impl Position {
+    pub fn of(program: &Program, site: Site) -> Self {
+        match program[site.stmt] {
+            Stmt::Loop(..) => Self::LoopCondition,
+            _ if site.in_loop.is_some() => Self::LoopBody,
+            _ if program.entry != Some(site.method) && !shape::has_receiver(program, site.method) => Self::StaticMethod,
+            _ => Self::Elsewhere,
         }
     }
 }
 
-/// Where a construct stands.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, strum::Display)]
-pub(super) enum Position {
-    #[strum(to_string = " in a loop condition")]
-    LoopCondition,
-    #[strum(to_string = " in a loop")]
-    LoopBody,
-    #[strum(to_string = " in a static method")]
-    StaticMethod,
-    #[strum(to_string = "")]
-    Elsewhere,
+fn tier_of(feature: Feature) -> Tier {
+    use Feature::*;
+    match feature {
+        _ if !feature.is_core() => Tier::Wider,
+        BareCall | While | BareLoop | Guard | Words | Compound => Tier::Spelling,
+        Ternary | GroupedAssignment | LogicValue | SharedMethodName => Tier::Operation,
+        Arrays | Null | Copy => Tier::Plain,
+        BodyLocal | PrintInLoop | If => Tier::Filler,
+        _ => Tier::Control,
+    }
+}
+
+impl Construct {
+    pub fn tier(&self) -> Tier {
+        use Type::Int;
+        match *self {
+            Self::Feature(feature) => tier_of(feature),
+            _ if *self < Self::BodyShadow => Tier::Wider,
+            _ if *self < Self::Logic => Tier::Spelling,
+            Self::Binary(BinOp::Add | BinOp::Lt | BinOp::Gt | BinOp::Eq, Int, Int) => Tier::Filler,
+            Self::Binary(op, Int, Int) if op.is_comparison() || op == BinOp::Sub => Tier::Plain,
+            Self::Unary(UnOp::Neg, Int) | Self::Nested(..) | Self::Truth(Int) => Tier::Plain,
+            Self::Literal(Literal::Large | Literal::Text | Literal::Bool) => Tier::Plain,
+            _ => Tier::Operation,
+        }
+    }
+
+    /// How seldom people write it, from 0 for what most methods have.
+    pub fn oddity(&self) -> usize {
+        use Feature::*;
+        match self {
+            Self::Feature(DeadCode | BareBlock | GroupedAssignment | BareCall | Words | Suffix | ValueBox) => 3,
+            Self::BodyShadow | Self::ArmShadow | Self::Namesake | Self::Check | Self::Literal(_) => 3,
+            Self::Feature(Loop | Else | Break | Continue | ReturnInLoop | ExitPrelude | Call | CallInCondition) => 0,
+            Self::Method | Self::Birth | Self::FieldWrite | Self::Field | Self::Instance | Self::Map => 1,
+            _ if self.tier() == Tier::Wider => 2,
+            _ => 1,
+        }
+    }
+
+    /// Whether `other` says nothing more beside this: it is a part of this, or the usual way to see its effect.
+    pub fn covers(&self, other: &Self) -> bool {
+        use Construct::*;
+        let is_of_a_box = matches!(other, FieldValue(_) | FieldWrite | Field | Instance);
+        let is_a_call = matches!(other, WiderBuiltin(_) | Builtin { .. });
+        match self {
+            Guard => matches!(other, Match),
+            ArmAssignment => matches!(other, Match | BlockAssignment | Block),
+            ArmBranch => {
+                matches!(other, Match | Block | Logic | Feature(self::Feature::Ternary | self::Feature::LogicValue))
+            }
+            BlockAssignment => matches!(other, Block),
+            ExitFromTry => matches!(other, Cleanup | Try),
+            Cleanup => matches!(other, Try),
+            Namesake => is_a_call || matches!(other, OwnMethod(_) | Method | Element(_) | MapLiteral | Map | Instance),
+            OwnMethod(_) | SharedName => {
+                is_of_a_box || matches!(other, Method | Builtin { .. } | Feature(self::Feature::SharedMethodName))
+            }
+            Birth | Initialiser | Method => is_of_a_box,
+            Element(Kind::Reference) => is_a_call || matches!(other, MapLiteral | Map | Instance),
+            Element(kind) => {
+                matches!((kind, other), (_, MapLiteral | Map | Builtin { .. }) | (Kind::Float, Float))
+            }
+            Identity => matches!(other, MapLiteral | Map | Instance | Binary(..)),
+            Alias => is_of_a_box || is_a_call || matches!(other, MapLiteral | Map),
+            FieldValue(kind) => matches!((kind, other), (_, FieldWrite | Field | Instance) | (Kind::Float, Float)),
+            Update => matches!(other, FieldWrite | Field | Instance),
+            FieldWrite => matches!(other, Field | Instance),
+            Field => matches!(other, Instance),
+            WiderBuiltin(own) => matches!(other, Map) || matches!(other, Builtin { builtin, .. } if builtin == own),
+            MapLiteral => matches!(other, Map),
+            Feature(self::Feature::LogicValue) => matches!(other, Logic),
+            _ => false,
+        }
+    }
 }

@@ -1,51 +1,107 @@
-//! The constructs beyond the core subset that a program holds, and where they stand.
+//! The constructs that a program holds, and where they stand.
 //!
-//! A reduction sheds all of these that it can, so those of a reduced program are what its bug needs.
+//! A reduction sheds all that it can, so those of a reduced program are what its bug needs.
 
 mod construct;
-mod scan;
+mod operations;
+mod values;
+mod wider;
+mod words;
 
 use std::collections::BTreeSet;
 
 use hakofuzz_lang::Case;
+use hakofuzz_lang::features::Feature;
+use serde::{Deserialize, Serialize};
 
-use construct::{Construct, Position};
+use construct::Position;
+pub(crate) use construct::{Construct, Literal, Tier};
 
-/// The wider constructs of a program. It is empty for one of the core subset that shares no array.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Needs(BTreeSet<(Construct, Position)>);
+/// A construct at a position.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) struct Need {
+    pub construct: Construct,
+    position: Position,
+}
+
+impl Need {
+    pub fn anywhere(construct: Construct) -> Self {
+        Self { construct, position: Position::Elsewhere }
+    }
+
+    pub fn is_in_a_loop(&self) -> bool {
+        self.position <= Position::LoopBody
+    }
+
+    fn covers(&self, other: &Self) -> bool {
+        self.construct.covers(&other.construct)
+            && (self.position <= other.position || other.position == Position::Elsewhere)
+    }
+}
+
+/// The kinds of shadowing and negation that a program has.
+pub(crate) fn spellings(case: &Case) -> BTreeSet<Construct> {
+    operations::spellings(&case.program).collect()
+}
+
+/// The constructs of a program.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Needs(BTreeSet<Need>);
+
+impl FromIterator<(Construct, Position)> for Needs {
+    fn from_iter<T: IntoIterator<Item = (Construct, Position)>>(found: T) -> Self {
+        Self(found.into_iter().map(|(construct, position)| Need { construct, position }).collect())
+    }
+}
 
 impl Needs {
     pub fn of(case: &Case) -> Self {
-        Self(scan::constructs(case))
+        let of_the_core = operations::constructs(&case.program, &values::Values::of(case));
+        wider::constructs(case).into_iter().chain(of_the_core).collect()
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+    /// Only those beyond the core subset, which are quicker to find. Sharing an array is one of them.
+    pub fn wider(case: &Case) -> Self {
+        wider::constructs(case).into_iter().collect()
     }
 
-    /// Whether it has each construct of `other`, wherever that stands.
-    pub fn includes(&self, other: &Self) -> bool {
-        let is_covered = |construct| other.0.iter().any(|(wider, _)| wider.covers(construct));
-        other.0.iter().all(|(construct, _)| is_covered(construct) || self.0.iter().any(|(own, _)| own == construct))
+    pub fn contains(&self, construct: &Construct) -> bool {
+        self.0.iter().any(|need| need.construct == *construct)
     }
 
-    /// Whether one of them stands in a loop.
-    pub fn is_in_a_loop(&self) -> bool {
-        self.0.iter().any(|&(_, position)| position <= Position::LoopBody)
+    pub fn has(&self, feature: Feature) -> bool {
+        self.contains(&Construct::Feature(feature))
     }
 
-    /// Each construct that no other covers, at the most telling of its positions.
-    pub fn phrases(&self) -> Vec<String> {
-        let is_covered = |construct, position| {
-            self.0
-                .iter()
-                .any(|(other, at)| other.covers(construct) && (*at <= position || position == Position::Elsewhere))
-        };
-        let mut kept: Vec<_> =
-            self.0.iter().filter(|(construct, position)| !is_covered(construct, *position)).collect();
-        kept.dedup_by_key(|(construct, _)| construct.clone());
-        kept.into_iter().map(|(construct, position)| format!("{construct}{position}")).collect()
+    pub fn of_tier(&self, tier: Tier) -> impl Iterator<Item = &Need> {
+        self.0.iter().filter(move |need| need.construct.tier() == tier)
+    }
+
+    /// Those that tell at least as much as `tier` and that no other covers, each once, and the most telling first.
+    pub fn up_to(&self, tier: Tier) -> Vec<Need> {
+        let is_kept = |need: &&Need| need.construct.tier() <= tier && !self.0.iter().any(|other| other.covers(need));
+        let mut kept: Vec<_> = self.0.iter().filter(is_kept).cloned().collect();
+        kept.dedup_by_key(|need| need.construct.clone());
+        kept.sort_by_key(|need| need.construct.tier());
+        kept
+    }
+
+    /// What the program is about: its rare constructs, or else its control flow, or else whatever it has. In a loop,
+    /// plain operators only count the iterations.
+    pub fn essential(&self) -> Vec<Need> {
+        let usual = if self.has(Feature::Loop) { Tier::Control } else { Tier::Plain };
+        let mut choices = [Tier::Operation, usual, Tier::Filler].into_iter().map(|tier| self.up_to(tier));
+        let mut needs = choices.find(|needs| !needs.is_empty()).unwrap_or_default();
+        // Where a reduction leaves a plain operation is chance.
+        for need in needs.iter_mut().filter(|need| need.construct.tier() > Tier::Spelling) {
+            need.position = Position::Elsewhere;
+        }
+        needs
+    }
+
+    /// How far the program is from what people write every day.
+    pub fn oddity(&self) -> usize {
+        self.up_to(Tier::Control).iter().map(|need| need.construct.oddity()).sum()
     }
 }
 
@@ -54,6 +110,10 @@ mod tests {
     use hakofuzz_core::Limits;
 
     use super::*;
+
+    fn in_words(needs: &[Need]) -> String {
+        needs.iter().map(Need::to_string).collect::<Vec<_>>().join("; ")
+    }
 
     #[test]
     fn a_program_is_named_by_its_most_telling_constructs() {
@@ -84,8 +144,26 @@ mod tests {
         ];
         for (boxes, body, phrases) in programs {
             let text = format!("{boxes}\nstatic box Main {{ main() {{ {body} }} }}");
-            let needs = Needs::of(&Case::parse(text, Limits::DEFAULT).unwrap());
-            assert_eq!(needs.phrases().join("; "), phrases);
+            let needs = Needs::wider(&Case::parse(text, Limits::DEFAULT).unwrap()).up_to(Tier::Wider);
+            assert_eq!(in_words(&needs), phrases);
+        }
+    }
+
+    #[test]
+    fn a_program_is_about_its_operations_or_else_its_control_flow() {
+        let programs = [
+            ("print(\"a\" <= \"a\")", "a string `<=` a string"),
+            ("print((0 - 1) % 2)", "`%`"),
+            ("print(\"é\".indexOf(\"\", 1 + 1))", "`indexOf/2` of a string; text beyond ASCII"),
+            ("local a = 1 if a < 0 { } else { a = 0 } print(a)", "`else`"),
+            ("print(3 - (2 - 1))", "`-`; `-` under `-`"),
+            ("print(1 + 1)", "`+`"),
+            ("local i = 0 loop(i != 1) { i = 1 break }", "a loop; `break`"),
+            ("local i = 0 if !(i < 1) { local i = 1 }", "a local of an `if` arm or block that shadows another; `!`"),
+        ];
+        for (body, phrases) in programs {
+            let case = Case::parse(format!("  {body}"), Limits::DEFAULT).unwrap();
+            assert_eq!(in_words(&Needs::of(&case).essential()), phrases);
         }
     }
 }

@@ -32,6 +32,9 @@ impl Reader<'_> {
         if kind == "Method" {
             return self.method_call(callee, name, args);
         }
+        if kind == "Extern" {
+            self.function.externs.push(self.texts.add(name));
+        }
         Ok(self.function_call(name, &args, dst).unwrap_or_else(|| match kind {
             "Global" => self.unmodelled(Unmodelled::MissingFunction(name.to_owned()), args),
             "Extern" => self.unmodelled(Unmodelled::Extern(name.to_owned()), args),

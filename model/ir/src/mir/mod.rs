@@ -40,6 +40,11 @@ pub struct Module {
 }
 
 impl Module {
+    /// Whether the file that it was read from calls the extern with this name.
+    pub fn calls_extern(&self, name: &str) -> bool {
+        self.functions.iter().flat_map(|function| &function.externs).any(|&called| &self.texts[called] == name)
+    }
+
     /// The function with this name.
     pub fn function_named(&self, name: &str) -> Option<FunctionId> {
         self.functions
@@ -72,6 +77,8 @@ pub struct Function {
     pub value_numbers: Vec<u32>,
     /// The same for blocks.
     pub block_numbers: Vec<u32>,
+    /// For such MIR, the externs that it calls, whether or not they are modelled.
+    pub externs: Vec<Text>,
 }
 
 impl Reset for Function {
@@ -84,6 +91,7 @@ impl Reset for Function {
         self.hints.clear();
         self.value_numbers.clear();
         self.block_numbers.clear();
+        self.externs.clear();
     }
 }
 

@@ -2,6 +2,7 @@
 
 use llvm_profparser::instrumentation_profile::InstrProfReader;
 use llvm_profparser::instrumentation_profile::raw_profile::RawInstrProf64;
+use rustc_hash::FxHashMap;
 
 /// The bits of a profile's version that are not flags.
 const VERSION: u64 = 0xffff_ffff;
@@ -24,6 +25,27 @@ impl Counters {
         let counts = body.get(start..)?.as_chunks().0.get(..usize::try_from(header.counters_len).ok()?)?;
         let counts = (0..).zip(counts.iter().map(|&bytes| u64::from_ne_bytes(bytes)));
         Some(Self(counts.filter(|&(_, count)| count > 0).collect()))
+    }
+}
+
+/// Where each function's counters lie in the profiles of one binary.
+#[derive(Debug)]
+pub(crate) struct Layout {
+    pub version: u64,
+    /// The position of the first counter, by the hashes of the function's name and of its structure.
+    pub starts: FxHashMap<(u64, u64), u32>,
+}
+
+impl Layout {
+    /// Reads all of a raw profile, in which the counters are in the order of the functions.
+    pub fn read(profile: &[u8]) -> Option<Self> {
+        let profile = llvm_profparser::parse_bytes(profile).ok()?;
+        let (mut starts, mut next) = (FxHashMap::default(), 0);
+        for function in profile.records() {
+            starts.extend(function.name_hash.zip(function.hash).map(|hashes| (hashes, next)));
+            next += function.record.counts.len() as u32;
+        }
+        Some(Self { version: profile.version()?, starts })
     }
 }
 

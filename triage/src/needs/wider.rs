@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use hakofuzz_core::{Builtin, Heap, Value};
+use hakofuzz_core::{Builtin, Type, Value};
 use hakofuzz_lang::features::{Feature, Features};
 use hakofuzz_lang::shape::{self, Site};
-use hakofuzz_lang::{BoxForm, Case, Evaluator, Expr, ExprId, Hooks, MethodId, MethodKind, Program, Stmt, VarId};
-use rustc_hash::FxHashMap;
+use hakofuzz_lang::{BoxForm, Case, Expr, ExprId, MethodId, MethodKind, Program, Stmt, VarId};
 
-use super::construct::{Construct, Kind, Position};
+use super::construct::{Annotated, Construct, Kind, Position};
+use super::values::Values;
 
 pub(super) fn constructs(case: &Case) -> BTreeSet<(Construct, Position)> {
     let (program, features) = (&case.program, Features::of(&case.program));
@@ -20,18 +20,10 @@ pub(super) fn constructs(case: &Case) -> BTreeSet<(Construct, Position)> {
     if first.is_none() && !features.has(Feature::Arrays) {
         return BTreeSet::new();
     }
-    let mut values = Values::default();
-    Evaluator::default().run(program, &[], case.nearby_limits(), &mut values);
+    let values = Values::of(case);
     let (aliased, mut found) = (aliased(program, &values), BTreeSet::new());
     for site in shape::sites(program) {
-        let position = match program[site.stmt] {
-            Stmt::Loop(..) => Position::LoopCondition,
-            _ if site.in_loop.is_some() => Position::LoopBody,
-            _ if program.entry != Some(site.method) && !shape::has_receiver(program, site.method) => {
-                Position::StaticMethod
-            }
-            _ => Position::Elsewhere,
-        };
+        let position = Position::of(program, site);
         let of_exprs = shape::exprs_of(program, site.stmt).into_iter().flat_map(|expr| of_expr(program, &values, expr));
         found.extend(of_exprs.chain(of_stmt(program, &aliased, site)).map(|construct| (construct, position)));
     }
@@ -44,34 +36,8 @@ pub(super) fn constructs(case: &Case) -> BTreeSet<(Construct, Position)> {
     found.extend(annotations(program).map(|construct| (construct, Position::Elsewhere)));
     let others = [Feature::Suffix, Feature::ValueBox, Feature::Outside, Feature::Unsupported];
     let others = others.into_iter().filter(|&feature| features.has(feature)).chain(found.is_empty().then_some(first));
-    found.extend(others.map(|feature| (Construct::Other(feature.into()), Position::Elsewhere)));
+    found.extend(others.map(|feature| (Construct::Feature(feature), Position::Elsewhere)));
     found
-}
-
-/// What each expression first gave.
-#[derive(Default)]
-struct Values(FxHashMap<ExprId, Value>);
-
-impl Hooks for Values {
-    fn value(&mut self, expr: ExprId, value: Value, _: &Heap) -> Value {
-        self.0.entry(expr).or_insert(value);
-        value
-    }
-}
-
-impl Values {
-    fn kind(&self, expr: ExprId) -> Option<Kind> {
-        match self.0.get(&expr)? {
-            Value::Float(_) => Some(Kind::Float),
-            Value::Null => Some(Kind::Null),
-            Value::Array(_) | Value::Map(_) | Value::Object(_) => Some(Kind::Reference),
-            Value::Bool(_) | Value::Int(_) | Value::Str(_) => None,
-        }
-    }
-
-    fn is_instance(&self, expr: ExprId) -> bool {
-        matches!(self.0.get(&expr), Some(Value::Object(_)))
-    }
 }
 
 /// Each variable that shares a reference with another, by a plain copy.
@@ -93,10 +59,10 @@ fn annotations(program: &Program) -> impl Iterator<Item = Construct> {
     let on_params = params.filter(|&&param| program[param].annotation.is_some()).count();
     let mut fields = program.boxes.values().flat_map(|decl| &program[decl.fields]);
     let places = [
-        ("a field", fields.any(|field| field.annotation.is_some())),
-        ("a parameter", on_params > 0),
-        ("a local", program.vars.values().filter(|var| var.annotation.is_some()).count() > on_params),
-        ("a result", program.methods.values().any(|method| method.annotation.is_some())),
+        (Annotated::Field, fields.any(|field| field.annotation.is_some())),
+        (Annotated::Parameter, on_params > 0),
+        (Annotated::Local, program.vars.values().filter(|var| var.annotation.is_some()).count() > on_params),
+        (Annotated::Result, program.methods.values().any(|method| method.annotation.is_some())),
     ];
     places.into_iter().filter(|&(_, is_annotated)| is_annotated).map(|(place, _)| Construct::Annotation(place))
 }
@@ -137,18 +103,18 @@ fn of_expr(program: &Program, values: &Values, expr: ExprId) -> Vec<Construct> {
         Expr::Method(name, _) => vec![match &program[name] {
             name if named(program, name).count() > 1 => Construct::SharedName,
             name if hakofuzz_reduce::is_standard_method_name(name) => Construct::Method,
-            name if named(program, name).count() == 0 => Construct::Other("`is` or `as`"),
+            name if named(program, name).count() == 0 => Construct::TypeTest,
             name => Construct::OwnMethod(name.to_owned()),
         }],
         Expr::Builtin(builtin, args) => {
             let is_declared = named(program, builtin.name()).next().is_some();
             match builtin {
-                _ if is_declared && values.is_instance(program[args][0]) => {
+                _ if is_declared && values.ty(program[args][0]) == Some(Type::Object) => {
                     vec![Construct::OwnMethod(builtin.name().to_owned())]
                 }
                 _ if is_declared => vec![Construct::Namesake],
                 Builtin::Get | Builtin::Index => values.kind(expr).map(Construct::Element).into_iter().collect(),
-                _ => present(&[(!Feature::of_builtin(builtin).is_core(), Construct::Builtin(builtin.name()))]),
+                _ => present(&[(!Feature::of_builtin(builtin).is_core(), Construct::WiderBuiltin(builtin))]),
             }
         }
         Expr::Field(..) => vec![values.kind(expr).map_or(Construct::Field, Construct::FieldValue)],

@@ -1,0 +1,3 @@
+pub fn divide(source: &str) -> usize {
+    source.rfind('%').unwrap_or(0) + source.len()
+}

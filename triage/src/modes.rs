@@ -1,0 +1,36 @@
+//! The modes of a compiler in which a finding shows.
+
+use hakofuzz_engines::{Engine, Halt, Mode};
+use hakofuzz_judge::{Depth, Judge, Verdict};
+use hakofuzz_lang::Case;
+use serde::{Deserialize, Serialize};
+
+use crate::finding::Finding;
+use crate::severity::Severity;
+
+/// What each mode makes of a finding's smallest program. A mode that refuses it or cannot be judged is in neither list.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Modes {
+    /// The modes in which it fails.
+    pub failing: Vec<String>,
+    /// The modes in which it is right.
+    pub right: Vec<String>,
+}
+
+impl Modes {
+    /// Puts the smallest program of a finding to one compiler in each of its modes.
+    pub fn of(finding: &Finding, smallest: &Case, engines: &[&dyn Engine]) -> Result<Self, Halt> {
+        let depth = if finding.exemplar.hidden { Depth::Full } else { Depth::Run };
+        let mut modes = Self::default();
+        for &engine in engines {
+            let name = engine.configuration().mode.unwrap_or_else(|| Mode::Default.to_string());
+            match Judge::new(engine)?.judge(smallest, depth)?.verdict {
+                Verdict::Failed(_) => modes.failing.push(name),
+                Verdict::Refused(_) if finding.severity() == Severity::NewRefusal => modes.failing.push(name),
+                Verdict::Agreed { .. } => modes.right.push(name),
+                Verdict::Refused(_) | Verdict::Inconclusive(_) => {}
+            }
+        }
+        Ok(modes)
+    }
+}

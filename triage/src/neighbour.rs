@@ -1,0 +1,148 @@
+//! A program that passes, and is so like a failing one that the difference says something.
+//!
+//! Most edits that cure a program merely keep its faulty code from running, or its wrong value from being seen.
+
+use hakofuzz_core::{Heap, Trap, Value};
+use hakofuzz_engines::Halt;
+use hakofuzz_judge::{Depth, Failure, Judge, Verdict, Visibility};
+use hakofuzz_lang::{BlockId, Case, Evaluator, Expr, ExprId, Flow, Hooks, Stmt, StmtId, shape};
+use rustc_hash::FxHashSet;
+
+use crate::effort::Effort;
+use crate::evidence::Evidence;
+
+/// How many neighbours are tried among those that the mechanism could affect, and among the others.
+const MAX_TELLING: usize = 8;
+const MAX_OTHERS: usize = 24;
+const MAX_STATEMENTS: usize = 100;
+
+/// What ran in the reference.
+#[derive(Default)]
+struct Ran {
+    stmts: FxHashSet<StmtId>,
+    exprs: FxHashSet<ExprId>,
+    blocks: FxHashSet<BlockId>,
+}
+
+impl Hooks for Ran {
+    fn value(&mut self, expr: ExprId, value: Value, _: &Heap) -> Value {
+        self.exprs.insert(expr);
+        value
+    }
+
+    fn block(&mut self, block: BlockId, _: &mut [Value]) {
+        self.blocks.insert(block);
+    }
+
+    fn enter(&mut self, stmt: StmtId, _: &mut [Value], _: &mut Heap) -> Option<Result<Flow, Trap>> {
+        self.stmts.insert(stmt);
+        None
+    }
+}
+
+/// How much of a program runs.
+#[derive(Debug, Clone, Copy)]
+struct Activity {
+    /// The loops whose bodies run.
+    loops: usize,
+    /// The `break`s and `continue`s that are taken.
+    exits: usize,
+    /// The `print`s and `return`s that run, and show more than a constant.
+    observations: usize,
+    /// The statements and expressions that never run.
+    idle: usize,
+}
+
+impl Activity {
+    fn of(case: &Case) -> Self {
+        let (program, mut ran) = (&case.program, Ran::default());
+        Evaluator::default().run(program, &[], case.nearby_limits(), &mut ran);
+        let mut activity = Self { loops: 0, exits: 0, observations: 0, idle: 0 };
+        for site in shape::sites(program) {
+            let has_run = ran.stmts.contains(&site.stmt);
+            match program[site.stmt] {
+                Stmt::Loop(_, body, _) => activity.loops += usize::from(ran.blocks.contains(&body)),
+                Stmt::Break | Stmt::Continue => activity.exits += usize::from(has_run),
+                Stmt::Print(value) | Stmt::Return(Some(value)) if !matches!(program[value], Expr::Literal(_)) => {
+                    activity.observations += usize::from(has_run);
+                }
+                _ => {}
+            }
+            let is_idle = |expr: &ExprId| !ran.exprs.contains(expr) && !matches!(program[*expr], Expr::Literal(_));
+            let idle_exprs = shape::exprs_of(program, site.stmt).into_iter().filter(is_idle).count();
+            activity.idle += if has_run { idle_exprs } else { 1 };
+        }
+        activity
+    }
+
+    /// Whether a neighbour with this activity still runs what the `failing` program does.
+    fn keeps_up_with(self, failing: Self) -> bool {
+        self.loops >= failing.loops
+            && self.exits >= failing.exits
+            && self.observations >= failing.observations
+            && self.idle <= failing.idle
+    }
+}
+
+/// The programs one edit away that still run the loops and exits of a program, show what it shows, and leave no more
+/// of it idle.
+pub fn running_neighbours(case: &Case) -> Vec<Case> {
+    if case.program.statement_count() > MAX_STATEMENTS {
+        return Vec::new();
+    }
+    let (own, mut neighbours) = (Activity::of(case), hakofuzz_reduce::neighbours(case));
+    neighbours.retain(|near| Activity::of(near).keeps_up_with(own));
+    neighbours
+}
+
+/// The closest of those that passes. Where a mechanism explains the failure, it must be able to show in the neighbour.
+pub(crate) fn passing(
+    judge: &mut Judge,
+    case: &Case,
+    failure: &Failure,
+    effort: Effort,
+) -> Result<Option<String>, Halt> {
+    let mechanism = Evidence::of(judge.engine(), case, failure).mechanisms.only_first();
+    let (telling, mut others): (Vec<_>, Vec<_>) =
+        running_neighbours(case).into_iter().partition(|near| mechanism.could_affect(near));
+    others.retain(|_| !mechanism.iter().any(|mechanism| mechanism.is_specific()));
+    let mut passes = |near: &Case, depth| -> Result<bool, Halt> {
+        Ok(matches!(judge.judge(near, depth)?.verdict, Verdict::Agreed { .. }))
+    };
+    for near in telling.iter().take(MAX_TELLING).chain(others.iter().take(MAX_OTHERS)) {
+        if effort.check().is_err() {
+            break;
+        }
+        if (failure.visibility != Visibility::InRun || passes(near, Depth::Run)?) && passes(near, Depth::Full)? {
+            return Ok(near.written.clone());
+        }
+    }
+    Ok(None)
+}
+
+#[cfg(test)]
+mod tests {
+    use hakofuzz_core::Limits;
+
+    use super::*;
+
+    #[test]
+    fn a_neighbour_runs_the_loop_and_takes_the_exit() {
+        let activity =
+            |body: &str| Activity::of(&Case::parse(format!("  local i = 0 {body}"), Limits::DEFAULT).unwrap());
+        let failing = activity("loop(i < 1) { i = 1 if i > 0 { break } } print(i)");
+        let neighbours = [
+            ("loop(i < 1) { i = 1 break } print(i)", true),
+            ("loop(i < 1) { i = 0 if i < 1 { break } } print(i)", true),
+            ("loop(i < 0) { i = 1 if i > 0 { break } } print(i)", false),
+            ("loop(i < 1) { i = 1 if i > 1 { break } } print(i)", false),
+            ("loop(i < 1) { i = 1 } print(i)", false),
+            ("loop(i < 1) { break i = 1 } print(i)", false),
+            ("i = 1 print(i)", false),
+            ("loop(i < 1) { i = 1 break } print(0)", false),
+        ];
+        for (body, keeps_up) in neighbours {
+            assert_eq!(activity(body).keeps_up_with(failing), keeps_up, "{body}");
+        }
+    }
+}
