@@ -23,6 +23,7 @@ mod edit;
 mod execution;
 mod expressions;
 mod inlining;
+mod lines;
 mod matches;
 mod members;
 mod names;
@@ -38,6 +39,7 @@ mod width;
 
 use hakofuzz_lang::Case;
 
+pub use lines::without_lines;
 pub use names::is_standard_method_name;
 pub use passes::neighbours;
 pub use predicate::Predicate;

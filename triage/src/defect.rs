@@ -14,11 +14,9 @@ use crate::ssa_slip::SsaSlip;
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Defect {
-    /// The VM does what assigning a block's PHIs in turn would.
+    /// A mechanism of the MIR: the run is what assigning the PHIs of a block in turn would give.
     #[strum(to_string = "sequential-phis")]
     SequentialPhis,
-    #[strum(to_string = "a logical instruction on integers")]
-    LogicOnIntegers,
     #[strum(to_string = "Function not found")]
     MissingFunction,
     /// The MIR calls a function of the host that the VM does not have.
@@ -62,10 +60,9 @@ impl Defect {
         Some(match &failure.lead {
             _ if failure.phi_order == PhiOrder::Sequential => Self::SequentialPhis,
             Violation::Output(Difference::VmError(error)) => match error.kind {
-                ErrorKind::LogicOnIntegers => Self::LogicOnIntegers,
                 ErrorKind::MissingFunction => Self::MissingFunction,
                 ErrorKind::MissingExtern => Self::MissingExtern,
-                ErrorKind::Trap(Trap::Type) => Self::TypeError(error.gist.clone()?),
+                ErrorKind::Trap(Trap::Type) | ErrorKind::LogicOnIntegers => Self::TypeError(error.gist.clone()?),
                 ErrorKind::Trap(_) | ErrorKind::Other => Self::VmError(error.gist.clone()?),
             },
             Violation::Output(_) => return None,
@@ -99,18 +96,15 @@ impl Defect {
 
     /// Whether it may come of how one route lowers a loop, as opposed to code that runs for all.
     pub fn is_of_a_route(&self) -> bool {
-        !matches!(self, Self::Panic | Self::Signal(_) | Self::StackOverflow | Self::LogicOnIntegers)
+        !matches!(self, Self::Panic | Self::Signal(_) | Self::StackOverflow)
     }
 
     /// The start of a title, for a defect to which this oracle objects.
     pub fn in_words(&self, oracle: Oracle) -> String {
         match self {
-            Self::SequentialPhis => {
-                "A variable copied from another in a loop gets that one's next value: PHIs are assigned in turn"
-                    .to_owned()
-            }
+            Self::SequentialPhis => "The PHIs are assigned in turn, and not all at once".to_owned(),
             Self::MissingExtern => "The MIR calls an extern that the VM lacks".to_owned(),
-            Self::LogicOnIntegers | Self::MissingFunction | Self::TypeError(_) | Self::VmError(_) => {
+            Self::MissingFunction | Self::TypeError(_) | Self::VmError(_) => {
                 format!("The run stops with \"{self}\"")
             }
             Self::Panic => "The compiler panics".to_owned(),

@@ -130,7 +130,7 @@ impl Explanation {
         explanation.routes = judge.routes(case)?.into_iter().map(|route| route.name).collect();
         if effort.budget.is_some() && effort.check().is_ok() {
             explanation.routes.extend(judge.planner_rules(case)?);
-            explanation.passing = neighbour::passing(judge, case, &failure, effort)?;
+            explanation.passing = neighbour::passing(judge, case, &failure, signature, effort)?;
             explanation.test = failing_test(judge, case, &failure)?.map(|test| test.source().into_owned());
         }
         Ok(Some(explanation))

@@ -37,7 +37,7 @@ pub(crate) enum Symptom {
 impl Symptom {
     /// Whether it is about the values of the MIR, and says nothing of how they came to be wrong.
     fn is_of_values(&self) -> bool {
-        matches!(self, Self::WrongValue | Self::Defect(Defect::Ssa(_)))
+        matches!(self, Self::WrongValue | Self::Defect(Defect::Ssa(_) | Defect::VmError(_)))
     }
 
     /// Whether a bug that shows as this may also show as `other`.
@@ -87,7 +87,7 @@ impl Family {
             (Ground::Reduced, symptom) if is_in_a_loop && traits.blame == Blame::Lowering => {
                 of_a_loop(signature, symptom)
             }
-            (Ground::Reduced, symptom) => Self { needs: constructs.essential(), ..bare(symptom) },
+            (Ground::Reduced | Ground::Layout(_), symptom) => Self { needs: essential(signature), ..bare(symptom) },
             // Of a program that is not reduced, the first mechanism and the family of its routes are all that is known.
             (_, Symptom::WrongValue) if let Some(first) = traits.mechanisms.first() => {
                 Self { route: signature.route.clone(), ..bare(Symptom::Mechanism(first)) }
@@ -107,16 +107,21 @@ impl Family {
     }
 
     /// Whether another family of the same stage is only this bug, shown less plainly.
-    pub fn takes_in(&self, guest: &Self) -> bool {
+    pub fn takes_in(&self, guest: &Self, blame: Blame) -> bool {
         if guest.route.is_some() {
             return self.explains(guest);
         }
         let (Some(lead), Some(other), None) = (self.lead(), guest.lead(), &self.route) else { return false };
         let has_all = self.needs.iter().all(|need| guest.needs.contains(need));
         if lead.tier() <= Tier::Operation {
-            self.unusual().eq(guest.unusual()) && self.symptom.may_show_as(&guest.symptom) && (lead == other || has_all)
+            // A lowering has code of its own for many combinations of constructs. The later stages see only their parts.
+            let is_no_new_combination = self.unusual().eq(guest.unusual())
+                || (matches!(blame, Blame::Optimizer | Blame::Vm) && has_all && lead == other);
+            is_no_new_combination && self.symptom.may_show_as(&guest.symptom) && (lead.is_akin_to(other) || has_all)
         } else {
-            has_all && other.tier() >= lead.tier() && self.symptom == guest.symptom
+            // A broken rule that few bugs break says more than what else the guest has.
+            let is_exact = matches!(self.symptom, Symptom::Defect(Defect::Ssa(_))) && !self.symptom.is_vague();
+            self.symptom == guest.symptom && (is_exact || (has_all && other.tier() >= lead.tier()))
         }
     }
 
@@ -138,14 +143,25 @@ impl Family {
     fn explains(&self, guest: &Self) -> bool {
         let Symptom::Mechanism(mechanism) = self.symptom else { return false };
         let is_there = self.route == guest.route || (self.route.is_none() && guest.symptom == Symptom::WrongValue);
-        is_there && guest.symptom.is_vague() && mechanism.subject().is_some_and(|it| guest.lead() == Some(&it))
+        is_there
+            && guest.symptom.is_vague()
+            && mechanism.subject().zip(guest.lead()).is_some_and(|(own, lead)| own.is_akin_to(lead))
+    }
+}
+
+/// What a program is about. After the lowering, it no longer matters where in the source that stands.
+fn essential(signature: &Signature) -> Vec<Need> {
+    let needs = signature.constructs.essential();
+    match signature.traits.blame {
+        Blame::Lowering | Blame::Unknown => needs,
+        Blame::Optimizer | Blame::Vm => needs.into_iter().map(|need| Need::anywhere(need.construct)).collect(),
     }
 }
 
 /// The constructs beyond the core subset are lowered alike on every route. The mechanisms about loops fit them by chance.
 fn of_wider(signature: &Signature, symptom: Symptom) -> Family {
     let constructs = &signature.constructs;
-    let mut needs = constructs.essential();
+    let mut needs = essential(signature);
     if !constructs.has(Feature::Loop) {
         return Family { symptom, needs, route: None };
     }
@@ -192,13 +208,16 @@ fn of_a_route(signature: &Signature, symptom: Symptom) -> Family {
         Some(RouteKind::Generic) | None => operation().or_else(|| first_of(&ON_A_GENERIC_ROUTE)),
     };
     let (symptom, lead) = match symptom {
-        // Such a route rebuilds the loop from the parts that it knows. What it leaves out imitates most mechanisms.
+        // Such a route rebuilds the loop from the parts that it knows. What it leaves out imitates any
+        // mechanism but a change of order.
         Symptom::Mechanism(_) if *route_kind == Some(RouteKind::Shape) => {
             let is_moved = lead.is_none() && traits.mechanisms.has(Mechanism::StepMoved);
             (if is_moved { Symptom::Mechanism(Mechanism::StepMoved) } else { Symptom::WrongValue }, lead)
         }
-        // So does an inner loop whose results are lost.
-        Symptom::Mechanism(_) if constructs.has(Feature::NestedLoop) => (Symptom::WrongValue, lead),
+        // So does an inner loop or block whose assignments are lost.
+        Symptom::Mechanism(_) if constructs.has(Feature::NestedLoop) || constructs.has(Feature::BareBlock) => {
+            (Symptom::WrongValue, lead)
+        }
         Symptom::Mechanism(_) => (symptom, None),
         _ => (symptom, lead),
     };

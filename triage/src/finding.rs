@@ -1,7 +1,7 @@
 //! One distinct bug, with the programs that show it.
 
-use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem::swap;
 
 use hakofuzz_engines::{Configuration, Engine};
@@ -82,12 +82,15 @@ pub struct Finding {
     pub examples: BTreeMap<u64, String>,
     /// The names of all programs that showed it, where programs have names.
     pub inputs: Vec<String>,
-    /// The most harm that any of its programs does. Release 0.1.0 did not record it.
+    /// The most harm that any of its programs does, the reduced ones too. Release 0.1.0 did not record it.
     #[serde(default)]
-    pub severity: Option<Severity>,
-    /// Whether it breaks one of the user's own methods or files.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub breaks_own_code: bool,
+    pub worst_harm: Option<Severity>,
+    /// The same for the user's own methods and files alone, if it breaks any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub harm_to_own_code: Option<Severity>,
+    /// The ids that some of its programs have when they are reduced by themselves.
+    #[serde(skip)]
+    pub aliases: BTreeSet<String>,
     /// Whether the run ended before it could be reduced, so that it may turn out to be another finding.
     #[serde(default)]
     pub provisional: bool,
@@ -105,6 +108,7 @@ impl Finding {
 
     /// A finding that no program has been counted for yet.
     pub(crate) fn new(signature: Signature, exemplar: Exemplar, failure: &Failure) -> Self {
+        let worst_harm = Severity::of(failure).min(signature.severity.unwrap_or(Severity::InvalidIr));
         Self {
             title: signature.title(),
             signature,
@@ -113,18 +117,23 @@ impl Finding {
             exemplar,
             examples: BTreeMap::new(),
             inputs: Vec::new(),
-            severity: Some(Severity::of(failure)),
-            breaks_own_code: false,
+            worst_harm: Some(worst_harm),
+            harm_to_own_code: None,
+            aliases: BTreeSet::new(),
             provisional: false,
             trace: None,
             as_written: None,
         }
     }
 
-    /// The most harm that any of its programs does.
+    /// The harm that it does to the user's own code, or else the most that it does to any program.
     pub fn severity(&self) -> Severity {
+        self.harm_to_own_code.unwrap_or_else(|| self.worst_harm())
+    }
+
+    fn worst_harm(&self) -> Severity {
         let Traits { oracle, defect, .. } = &self.signature.traits;
-        self.severity.unwrap_or(match oracle {
+        self.worst_harm.unwrap_or(match oracle {
             Oracle::Panic => Severity::CompilerCrash,
             Oracle::Refusal => Severity::NewRefusal,
             _ if self.exemplar.hidden => Severity::InvalidIr,
@@ -137,18 +146,22 @@ impl Finding {
     pub fn rank(&self) -> impl Ord + use<> {
         let is_unreduced = self.provisional || self.as_written.is_some();
         let oddity = (is_unreduced, self.signature.constructs.oddity(), self.exemplar.statements);
-        (!self.breaks_own_code, self.severity(), oddity, std::cmp::Reverse(self.count))
+        (self.harm_to_own_code.is_none(), self.severity(), oddity, std::cmp::Reverse(self.count))
     }
 
     /// Counts the program with this number and name, which has this failure.
     pub fn count(&mut self, case: &Case, failure: &Failure, index: u64, name: Option<&str>) {
         self.count += 1;
-        self.severity = Some(self.severity().min(Severity::of(failure)));
-        self.breaks_own_code |= case.file.is_some();
+        self.note_harm(Severity::of(failure), case.file.is_some().then(|| Severity::of(failure)));
         self.inputs.extend(name.map(str::to_owned));
         if self.examples.len() < Self::EXAMPLES && case.is_editable() {
             self.examples.insert(index, case.source().into_owned());
         }
+    }
+
+    fn note_harm(&mut self, to_any: Severity, to_own_code: Option<Severity>) {
+        self.worst_harm = Some(self.worst_harm().min(to_any));
+        self.harm_to_own_code = self.harm_to_own_code.into_iter().chain(to_own_code).min();
     }
 
     /// Files it under `id`, where there may be one already. The order in which findings are added does not matter.
@@ -177,16 +190,15 @@ impl Finding {
             swap(&mut self.trace, &mut other.trace);
             swap(&mut self.as_written, &mut other.as_written);
         }
-        self.take_in(other);
+        self.absorb(other);
     }
 
     /// Counts the programs of another finding as its own.
-    pub(crate) fn take_in(&mut self, other: Self) {
+    pub(crate) fn absorb(&mut self, other: Self) {
         self.count += other.count;
         self.found_after = self.found_after.min(other.found_after);
         self.provisional &= other.provisional;
-        self.severity = Some(self.severity().min(other.severity()));
-        self.breaks_own_code |= other.breaks_own_code;
+        self.note_harm(other.worst_harm(), other.harm_to_own_code);
         self.examples.extend(other.examples);
         while self.examples.len() > Self::EXAMPLES {
             self.examples.pop_last();

@@ -13,6 +13,7 @@ mod finding;
 mod first_wrong;
 mod graph;
 mod grouping;
+mod layout;
 mod likeness;
 mod locate;
 mod mechanism;

@@ -6,7 +6,7 @@
 use hakofuzz_engines::{Halt, Route};
 use hakofuzz_judge::{Depth, Failure, Judge, Observations, Subject};
 use hakofuzz_lang::Case;
-use hakofuzz_lang::features::Features;
+use hakofuzz_lang::features::{Feature, Features};
 use hakofuzz_oracles::Oracle;
 use hakofuzz_oracles::blame::Blame;
 use rustc_hash::FxHashMap;
@@ -45,14 +45,16 @@ pub struct Kind {
 pub struct Candidate {
     /// Its kind.
     pub kind: Kind,
+    /// If the finding's mechanism fits it, how many others do.
+    rivals: usize,
     case: Case,
     failure: Failure,
 }
 
 impl Candidate {
-    /// The likeliest come first, and of those the quickest to reduce.
-    pub fn order(&self) -> (Fit, usize) {
-        (self.kind.fit, self.case.program.exprs.len())
+    /// The likeliest come first, then those that the fewest other mechanisms fit, and then the quickest to reduce.
+    pub fn order(&self) -> (Fit, usize, usize) {
+        (self.kind.fit, self.rivals, self.case.program.exprs.len())
     }
 }
 
@@ -123,8 +125,9 @@ impl Likeness {
         }
         let is_telling = has_its_defect && self.mechanism().is_none_or(|mechanism| evidence.mechanisms.has(mechanism));
         let fit = if is_telling { Fit::Telling } else { Fit::Possible };
+        let rivals = if is_telling { evidence.mechanisms.iter().skip(1).count() } else { 0 };
         let evidence = Evidence { mechanisms: evidence.mechanisms.only_first(), ..evidence };
-        Ok(Some(Candidate { kind: Kind { fit, evidence, routes, wider: Needs::wider(&case) }, case, failure }))
+        Ok(Some(Candidate { kind: Kind { fit, evidence, routes, wider: Needs::wider(&case) }, rivals, case, failure }))
     }
 
     /// Reduces a candidate, and gives its smallest program if that has the finding's bug.
@@ -186,6 +189,12 @@ impl Likeness {
             {
                 self.mechanism().is_some() && self.mechanism() == other.traits.mechanisms.first()
             }
+            // A fix may stop short of inner loops, which a family would not credit with a mechanism.
+            (Symptom::Mechanism(_), _)
+                if other.is_of_a_loop_as_written() && other.constructs.has(Feature::NestedLoop) =>
+            {
+                self.family.symptom == Symptom::of(&other.traits)
+            }
             (Symptom::Defect(own), Symptom::Defect(other)) => own.is(other),
             (own, other) => own == other,
         };
@@ -194,7 +203,7 @@ impl Likeness {
         let has_no_other_cause = is_wide(own) || spellings.all(|need| own.constructs.contains(&need.construct));
         let is_on_its_route = self.family.route.is_none() || self.family.route == other.route;
         family == self.family
-            || self.family.takes_in(&family)
+            || self.family.takes_in(&family, own.traits.blame)
             || (goes_wrong_alike && has_its_needs && has_no_other_cause && is_on_its_route)
     }
 }

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use crate::finding::Finding;
 use crate::severity::Severity;
 
-/// What each mode makes of a finding's smallest program. A mode that refuses it or cannot be judged is in neither list.
+/// What each mode makes of a finding's smallest program. A mode that refuses it, fails it in another way or cannot be
+/// judged is in neither list.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Modes {
     /// The modes in which it fails.
@@ -21,14 +22,18 @@ impl Modes {
     /// Puts the smallest program of a finding to one compiler in each of its modes.
     pub fn of(finding: &Finding, smallest: &Case, engines: &[&dyn Engine]) -> Result<Self, Halt> {
         let depth = if finding.exemplar.hidden { Depth::Full } else { Depth::Run };
+        // What only MIR shows in one mode may be a wrong run in another.
+        let own = finding.signature.severity.filter(|_| !finding.exemplar.hidden);
         let mut modes = Self::default();
         for &engine in engines {
             let name = engine.configuration().mode.unwrap_or_else(|| Mode::Default.to_string());
             match Judge::new(engine)?.judge(smallest, depth)?.verdict {
-                Verdict::Failed(_) => modes.failing.push(name),
+                Verdict::Failed(failure) if own.is_none_or(|own| own == Severity::of(&failure)) => {
+                    modes.failing.push(name)
+                }
                 Verdict::Refused(_) if finding.severity() == Severity::NewRefusal => modes.failing.push(name),
                 Verdict::Agreed { .. } => modes.right.push(name),
-                Verdict::Refused(_) | Verdict::Inconclusive(_) => {}
+                Verdict::Failed(_) | Verdict::Refused(_) | Verdict::Inconclusive(_) => {}
             }
         }
         Ok(modes)

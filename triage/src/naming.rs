@@ -6,10 +6,12 @@ use serde::Serialize;
 use crate::family::{Family, Symptom};
 use crate::mechanism::Mechanism;
 use crate::needs::Tier;
+use crate::severity::Severity;
 use crate::signature::{Ground, HeldTo, Layout, OwnFile, Signature};
 
 /// How many constructs tell the variants of a family apart. More would let their number grow with the length of a run.
 const CONSTRUCTS_OF_A_VARIANT: usize = 4;
+const CONSTRUCTS_OF_A_TITLE: usize = 3;
 
 impl Signature {
     /// The id of its bug, which is the same on every machine and for every seed.
@@ -41,7 +43,7 @@ impl Signature {
     pub fn title(&self) -> String {
         let family = Family::of(self);
         let mut title = format!("{}{}", if self.flaky { "Flaky: " } else { "" }, self.what(&family));
-        let mut needs: Vec<_> = family.needs.iter().map(ToString::to_string).collect();
+        let mut needs: Vec<_> = family.needs.iter().take(CONSTRUCTS_OF_A_TITLE).map(ToString::to_string).collect();
         if let (Some(Mechanism::BodyLocalLeaks | Mechanism::ArmLocalLeaks), [_]) =
             (self.named_mechanism(&family), &needs[..])
         {
@@ -69,7 +71,10 @@ impl Signature {
     fn what(&self, family: &Family) -> String {
         let seen = self.seen(family);
         match &self.ground {
-            Ground::Layout(_) => {
+            Ground::Layout(Layout::Other) => {
+                "It is wrong as it is written, and right as it is printed again".to_owned()
+            }
+            Ground::Layout(Layout::Margin) => {
                 "The failure depends on the layout of the file, and vanishes when it is printed again".to_owned()
             }
             Ground::File { alone: Some(OwnFile { name, held_to, .. }), .. } => match held_to {
@@ -85,7 +90,8 @@ impl Signature {
     /// construct, or so general that it only describes the output.
     fn named_mechanism(&self, family: &Family) -> Option<Mechanism> {
         if let Symptom::Mechanism(mechanism) = family.symptom {
-            return Some(mechanism);
+            let has_a_rival = self.traits.mechanisms.iter().filter(|it| it.is_of_an_expression()).count() > 1;
+            return (!has_a_rival).then_some(mechanism);
         }
         let fitting = || self.traits.mechanisms.iter();
         let about_it = fitting().find(|mechanism| mechanism.subject().is_some_and(|it| family.lead() == Some(&it)));
@@ -100,6 +106,8 @@ impl Signature {
             _ if self.ground != Ground::Reduced => "Wrong output".to_owned(),
             _ if traits.blame == Blame::Vm => "The VM runs right MIR wrongly".to_owned(),
             _ if traits.blame == Blame::Optimizer => "Optimising changes the output".to_owned(),
+            _ if self.severity == Some(Severity::RunTimeError) => "The run stops with an error".to_owned(),
+            _ if self.severity == Some(Severity::EndlessLoop) => "The run does not end".to_owned(),
             _ => "Wrong output".to_owned(),
         }
     }

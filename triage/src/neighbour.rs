@@ -9,7 +9,9 @@ use hakofuzz_lang::{BlockId, Case, Evaluator, Expr, ExprId, Flow, Hooks, Stmt, S
 use rustc_hash::FxHashSet;
 
 use crate::effort::Effort;
-use crate::evidence::Evidence;
+use crate::family::Family;
+use crate::needs::Needs;
+use crate::signature::Signature;
 
 /// How many neighbours are tried among those that the mechanism could affect, and among the others.
 const MAX_TELLING: usize = 8;
@@ -41,14 +43,18 @@ impl Hooks for Ran {
 }
 
 /// How much of a program runs.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 struct Activity {
     /// The loops whose bodies run.
     loops: usize,
     /// The `break`s and `continue`s that are taken.
     exits: usize,
+    /// The `print`s that run.
+    prints: usize,
     /// The `print`s and `return`s that run, and show more than a constant.
     observations: usize,
+    /// The different constants. With fewer, a wrong value may be the right one by luck.
+    constants: usize,
     /// The statements and expressions that never run.
     idle: usize,
 }
@@ -57,9 +63,16 @@ impl Activity {
     fn of(case: &Case) -> Self {
         let (program, mut ran) = (&case.program, Ran::default());
         Evaluator::default().run(program, &[], case.nearby_limits(), &mut ran);
-        let mut activity = Self { loops: 0, exits: 0, observations: 0, idle: 0 };
+        let mut constants = FxHashSet::default();
+        program.walk_exprs(&mut |expr| {
+            if let Expr::Literal(_) = program[expr] {
+                constants.insert(program.show_expr(expr).to_string());
+            }
+        });
+        let mut activity = Self { constants: constants.len(), ..Self::default() };
         for site in shape::sites(program) {
             let has_run = ran.stmts.contains(&site.stmt);
+            activity.prints += usize::from(has_run && matches!(program[site.stmt], Stmt::Print(_)));
             match program[site.stmt] {
                 Stmt::Loop(_, body, _) => activity.loops += usize::from(ran.blocks.contains(&body)),
                 Stmt::Break | Stmt::Continue => activity.exits += usize::from(has_run),
@@ -77,10 +90,8 @@ impl Activity {
 
     /// Whether a neighbour with this activity still runs what the `failing` program does.
     fn keeps_up_with(self, failing: Self) -> bool {
-        self.loops >= failing.loops
-            && self.exits >= failing.exits
-            && self.observations >= failing.observations
-            && self.idle <= failing.idle
+        let counts = |it: Self| [it.loops, it.exits, it.prints, it.observations, it.constants];
+        counts(self).into_iter().zip(counts(failing)).all(|(own, theirs)| own >= theirs) && self.idle <= failing.idle
     }
 }
 
@@ -95,16 +106,22 @@ pub fn running_neighbours(case: &Case) -> Vec<Case> {
     neighbours
 }
 
-/// The closest of those that passes. Where a mechanism explains the failure, it must be able to show in the neighbour.
+/// The closest of those that passes, and still has the constructs that the bug needs. Where a mechanism explains the
+/// failure, it must be able to show in the neighbour.
 pub(crate) fn passing(
     judge: &mut Judge,
     case: &Case,
     failure: &Failure,
+    signature: &Signature,
     effort: Effort,
 ) -> Result<Option<String>, Halt> {
-    let mechanism = Evidence::of(judge.engine(), case, failure).mechanisms.only_first();
-    let (telling, mut others): (Vec<_>, Vec<_>) =
-        running_neighbours(case).into_iter().partition(|near| mechanism.could_affect(near));
+    let (mechanism, needs) = (signature.traits.mechanisms.only_first(), Family::of(signature).needs);
+    let has_its_needs = |near: &Case| {
+        let constructs = Needs::of(near);
+        needs.iter().all(|need| constructs.contains(&need.construct))
+    };
+    let neighbours = running_neighbours(case).into_iter().filter(has_its_needs);
+    let (telling, mut others): (Vec<_>, Vec<_>) = neighbours.partition(|near| mechanism.could_affect(near));
     others.retain(|_| !mechanism.iter().any(|mechanism| mechanism.is_specific()));
     let mut passes = |near: &Case, depth| -> Result<bool, Halt> {
         Ok(matches!(judge.judge(near, depth)?.verdict, Verdict::Agreed { .. }))

@@ -10,13 +10,12 @@ use hakofuzz_reduce::Reduction;
 
 use crate::effort::{Cut, Effort};
 use crate::evidence::Evidence;
-use crate::fault::Fault;
 use crate::finding::{Exemplar, Finding};
 use crate::mechanism::Mechanisms;
-use crate::needs;
 use crate::repeats::{Frequency, TRIES_TO_CLEAR};
 use crate::same_bug::{SameBug, Spent, Test};
-use crate::signature::{Ground, Layout, Signature};
+use crate::signature::{Layout, Signature};
+use crate::{layout, needs};
 
 /// The result of a reduction.
 #[derive(Debug)]
@@ -79,12 +78,11 @@ pub fn reduce(
     let mut signature = if frequency != Frequency::Always {
         Signature::of_flaky(&evidence)
     } else if let Some(layout) = layout {
-        Signature::new(&evidence, Ground::Layout(layout))
+        Signature::of_layout(&smallest, &evidence, layout)
     } else if cut.is_some() {
         Signature::of_unreduced(&smallest, &evidence)
     } else {
-        let edge = whole.and_then(|whole| Fault::of(&smallest, &whole)?.edge);
-        Signature::of_reduced(&smallest, &evidence, head.routes(&smallest)?.into_iter().next(), edge)
+        Signature::of_reduced(&smallest, &evidence, head.routes(&smallest)?.into_iter().next(), whole.as_ref())
     };
     signature.is_regression = has_a_base;
     let exemplar =
@@ -159,30 +157,15 @@ fn search(subjects: &mut [Subject], case: &Case, like: &Failure, test: Option<Te
         others: Vec::new(),
     };
     let mut reduction = Reduction::of(case);
-    let (layout, cut) = match rounds(&mut reduction, &mut predicate) {
-        Ok(true) | Err(Spent::Budget) => (None, None),
-        Ok(false) => match layout_needed(&mut predicate.subjects[0], case, like) {
-            Ok(layout) => (layout, None),
-            Err(halt) => (None, Some(halt.into())),
-        },
-        Err(Spent::Cut(cut)) => (None, Some(cut)),
+    let is_printable = rounds(&mut reduction, &mut predicate);
+    let (mut smallest, mut layout) = (reduction.into_best(), None);
+    let spent = match is_printable {
+        Ok(false) => layout::reduce(&mut predicate, &mut smallest, &mut layout).err(),
+        other => other.err(),
     };
+    let cut = if let Some(Spent::Cut(cut)) = spent { Some(cut) } else { None };
     let SameBug { evidence, runs, others, .. } = predicate;
-    Searched { case: reduction.into_best(), evidence, runs, layout, others, cut }
-}
-
-/// What of a program's layout its failure needs, if that vanishes when the program is printed again.
-fn layout_needed(subject: &mut Subject, case: &Case, like: &Failure) -> Result<Option<Layout>, Halt> {
-    let mut passes = |written| -> Result<bool, Halt> {
-        Ok(subject.head.judge_like(&Case { written, ..case.clone() }, Depth::Full, like)?.failure().is_none())
-    };
-    if case.is_as_printed() || !passes(None)? {
-        return Ok(None);
-    }
-    let source = case.source();
-    let indented = source.lines().map(|line| format!(" {line}\n")).collect();
-    let hash = xxhash_rust::xxh3::xxh3_64(source.as_bytes());
-    Ok(Some(if passes(Some(indented))? { Layout::Margin } else { Layout::Text(hash) }))
+    Searched { case: smallest, evidence, runs, layout, others, cut }
 }
 
 /// Shrinks the program as far as it goes. False if not even its printed form shows the bug.

@@ -1,6 +1,7 @@
 //! The evidence of one failure, as it is stored.
 
 use hakofuzz_engines::{Route, RouteKind};
+use hakofuzz_judge::Failure;
 use hakofuzz_lang::Case;
 use hakofuzz_lang::features::Features;
 use hakofuzz_oracles::Oracle;
@@ -9,9 +10,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::defect::Defect;
 use crate::evidence::Evidence;
-use crate::fault::Edge;
+use crate::fault::{Edge, Fault};
 use crate::mechanism::Mechanisms;
 use crate::needs::Needs;
+use crate::severity::Severity;
 use crate::ssa_slip::SsaSlip;
 
 /// How a program fails, whatever it holds.
@@ -70,8 +72,8 @@ pub(crate) enum Ground {
 pub(crate) enum Layout {
     /// It is right once its lines are indented.
     Margin,
-    /// Something else of the text that has this hash.
-    Text(u64),
+    /// Anything else, such as a spelling or a lack of parentheses.
+    Other,
 }
 
 /// A file that is a finding by itself.
@@ -110,6 +112,9 @@ pub struct Signature {
     /// The kind of edge on which the first wrong value comes.
     #[serde(default)]
     pub(crate) edge: Option<Edge>,
+    /// The harm that it does.
+    #[serde(default)]
+    pub(crate) severity: Option<Severity>,
     /// Whether the failure comes and goes.
     pub flaky: bool,
     /// Whether a BASE does better, so that it is none of the bugs which BASE has.
@@ -127,15 +132,28 @@ impl Signature {
             route: None,
             route_kind: None,
             edge: None,
+            severity: None,
             flaky: false,
             is_regression: false,
         }
     }
 
-    /// The signature of a reduced program, whose first loop takes `route`.
-    pub(crate) fn of_reduced(case: &Case, evidence: &Evidence, route: Option<Route>, edge: Option<Edge>) -> Self {
+    /// The signature of a reduced program, whose first loop takes `route`, and which has this `failure`.
+    pub(crate) fn of_reduced(
+        case: &Case,
+        evidence: &Evidence,
+        route: Option<Route>,
+        failure: Option<&Failure>,
+    ) -> Self {
         let (route, route_kind) = route.map(|Route { name, kind }| (name, kind)).unzip();
-        Self { constructs: Needs::of(case), route, route_kind, edge, ..Self::new(evidence, Ground::Reduced) }
+        let (edge, severity) = (failure.and_then(|it| Fault::of(case, it)?.edge), failure.map(Severity::of));
+        Self { constructs: Needs::of(case), route, route_kind, edge, severity, ..Self::new(evidence, Ground::Reduced) }
+    }
+
+    /// The signature of a program whose failure needs its layout, and which has only the lines that it needs.
+    pub(crate) fn of_layout(case: &Case, evidence: &Evidence, layout: Layout) -> Self {
+        let constructs = if layout == Layout::Other { Needs::of(case) } else { Needs::default() };
+        Self { constructs, ..Self::new(evidence, Ground::Layout(layout)) }
     }
 
     pub(crate) fn of_unreduced(case: &Case, evidence: &Evidence) -> Self {
@@ -161,8 +179,8 @@ impl Signature {
 
     /// Whether two failures are of one stage, and both so well known that their evidence can be compared.
     pub(crate) fn is_comparable_to(&self, other: &Self) -> bool {
-        let is_known = |signature: &Self| signature.ground == Ground::Reduced && !signature.flaky;
-        self.traits.stage() == other.traits.stage() && is_known(self) && is_known(other)
+        let is_known = matches!(self.ground, Ground::Reduced | Ground::Layout(_)) && !self.flaky && !other.flaky;
+        is_known && (self.traits.stage(), &self.ground) == (other.traits.stage(), &other.ground)
     }
 
     /// The signature of a failure that comes and goes, which claims no cause.

@@ -19,6 +19,7 @@ enum Edit {
     Show,
     OtherComparison,
     OtherLiteral,
+    OtherVariable,
     Disguise,
     Fork,
     /// Any mutation of the generator's.
@@ -39,6 +40,7 @@ impl Builder<'_, '_> {
             (3, Show),
             (3, OtherComparison),
             (5, OtherLiteral),
+            (5, OtherVariable),
             (5, Disguise),
             (3, Fork),
             (12, Mutate),
@@ -61,6 +63,7 @@ impl Builder<'_, '_> {
             }
             OtherComparison => self.other_comparison(site),
             OtherLiteral => self.other_literal(site),
+            OtherVariable => self.other_variable(seed, site),
             Disguise => self.disguise(seed, site),
             Fork => self.fork(site),
             Mutate if self.wider.on && self.dice.chance(25) => self.wider_mutation(seed, site),

@@ -1,4 +1,4 @@
-//! Edits of one value: another literal, or the same value in another guise.
+//! Edits of one value: another literal or variable, or the same value in another guise.
 
 use hakofuzz_core::{BinOp, Type, UnOp, Value};
 use hakofuzz_lang::shape::{self, Site};
@@ -31,6 +31,13 @@ impl Builder<'_, '_> {
         };
         self.program[expr] = self.program[new];
         Some(())
+    }
+
+    /// Reads another variable of the same type.
+    pub(super) fn other_variable(&mut self, seed: &Seed, site: Site) -> Option<()> {
+        let expr = self.pick_expr(site, |expr| matches!(expr, Expr::Var(_)))?;
+        let other = Expr::Var(self.readable(seed.kind_of_expr(expr)?.ty())?);
+        (std::mem::replace(&mut self.program[expr], other) != other).then_some(())
     }
 
     /// Puts a value inside an operation that gives it back.

@@ -43,8 +43,8 @@ impl Audit<'_> {
         campaign.coverage = coverage;
         let explained = campaign.explain(&mut record);
         // What an instrumented build has told is not kept, since the next audit may have another.
-        let unlocated = |(id, known)| (id, Explanation { suspects: Vec::new(), ..known });
-        explanations.extend(record.explanations.clone().into_iter().map(unlocated));
+        let without_suspects = |(id, known)| (id, Explanation { suspects: Vec::new(), ..known });
+        explanations.extend(record.explanations.clone().into_iter().map(without_suspects));
         shelf.write(EXPLANATIONS, &explanations);
         name_findings(&mut record);
         record.errors = swept.error.or(explained.err()).iter().map(|error| format!("{error:#}")).collect();
@@ -148,8 +148,8 @@ impl Summary<'_> {
         for (id, finding) in &tie.findings {
             let is_listed = self.results.findings.get(id).is_some_and(|known| known.inputs.last() == Some(&label));
             let inputs = Vec::from_iter((*id == tie.id && !is_listed).then(|| label.clone()));
-            let (count, breaks_own_code) = (inputs.len() as u64, *id == tie.id);
-            let finding = crate::Finding { count, inputs, breaks_own_code, found_after: 0.0, ..finding.clone() };
+            let (count, harm_to_own_code) = (inputs.len() as u64, (*id == tie.id).then(|| finding.severity()));
+            let finding = crate::Finding { count, inputs, harm_to_own_code, found_after: 0.0, ..finding.clone() };
             finding.add_to(&mut self.results.findings, id.clone());
         }
         let earlier = self.audit.miscompiled.iter_mut().rev().take_while(|entry| entry.place.label() == label);

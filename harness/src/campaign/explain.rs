@@ -39,10 +39,15 @@ impl Campaign<'_> {
     }
 
     fn explain_and_locate(&self, record: &mut Record) -> Result<(), Halt> {
-        let Some(coverage) = self.coverage else { return self.add_accounts(record) };
+        self.add_accounts(record)?;
+        let Some(coverage) = self.coverage else { return Ok(()) };
         let findings = record.results().findings;
+        record.unlocated = Vec::from_iter(
+            (!findings.is_empty()).then(|| "No suspects: the search for them was cut short.".to_owned()),
+        );
         let locator = Locator::new(coverage, &self.engines, &findings.values().collect::<Vec<_>>())?;
         locate::trace(&locator, record)?;
+        // The traces may have split findings.
         self.add_accounts(record)?;
         locate::name_suspects(&locator, record, self.effort_from_now(TIME_TO_LOCATE))
     }

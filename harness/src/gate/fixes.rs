@@ -8,7 +8,7 @@ use hakofuzz_generate::{Seed, variant};
 use hakofuzz_judge::{Depth, Observations, Subject};
 use hakofuzz_lang::Case;
 use hakofuzz_oracles::gate::{Ruling, Standing};
-use hakofuzz_triage::{Candidate, Finding, Fit, Likeness};
+use hakofuzz_triage::{Candidate, Finding, Findings, Fit, Grouping, Likeness};
 use rayon::prelude::*;
 
 use crate::campaign::Campaign;
@@ -69,14 +69,13 @@ impl<'a> Judged<'a> {
                 .map(|(cell, case)| Finding::of_program(self.bases[cell.engine], case, effort))
                 .collect::<Result<_, _>>()
         })?;
-        let mut fixes = BTreeMap::new();
-        for ((cell, _), Finding { signature, title, .. }) in
-            cases.iter().zip(findings).filter_map(|(case, finding)| Some((case, finding?)))
-        {
-            let new = || Fix { id: signature.id(), title, programs: Vec::new() };
-            fixes.entry(signature.id()).or_insert_with(new).programs.push(self.programs[cell.program].name.clone());
+        let mut variants = Findings::new();
+        for ((cell, _), finding) in cases.iter().zip(findings).filter_map(|(case, finding)| Some((case, finding?))) {
+            let id = finding.signature.variant_id();
+            Finding { inputs: vec![self.programs[cell.program].name.clone()], ..finding }.add_to(&mut variants, id);
         }
-        Ok(fixes.into_values().collect())
+        let fixes = Grouping::of(&variants).findings().into_iter();
+        Ok(fixes.map(|(id, finding)| Fix { id, title: finding.title, programs: finding.inputs }).collect())
     }
 
     /// For each regression that a fix may have unmasked, by its id, a program with the same bug that BASE and HEAD get

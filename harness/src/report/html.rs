@@ -5,8 +5,8 @@ use anyhow::Result;
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use hakofuzz_engines::{Mode, Stop};
+use hakofuzz_triage::Modes;
 use sha2::{Digest, Sha256};
-use strum::VariantNames;
 
 use super::model::{Entry, Report};
 use crate::results::Refusal;
@@ -55,7 +55,7 @@ fn last_two(path: &str) -> &str {
 impl<'a> Card<'a> {
     /// What the filter by harm knows it by.
     fn harms(&self) -> Vec<String> {
-        let own = self.entry.finding.breaks_own_code.then(|| "in your code".to_owned());
+        let own = self.entry.finding.harm_to_own_code.map(|_| "in your code".to_owned());
         own.into_iter().chain([self.entry.finding.severity().to_string()]).collect()
     }
 
@@ -63,15 +63,15 @@ impl<'a> Card<'a> {
         self.entry.suspects().iter().map(|suspect| suspect.file.as_str()).collect()
     }
 
-    /// Its modes, by the shorter of two lists.
+    /// Its modes. The list is shortened only by those in which it is known to be right.
     fn modes(&self) -> String {
-        let failing = self.entry.modes();
-        let others: Vec<_> =
-            Mode::VARIANTS.iter().copied().filter(|mode| !failing.iter().any(|it| it == mode)).collect();
-        match others.len() {
+        let Some(Modes { failing, right }) = self.entry.explanation.map(|known| &known.modes) else {
+            return String::new();
+        };
+        match right.len() {
+            count if failing.len() + count < Mode::ALL.len() || count >= failing.len() => failing.join(", "),
             0 => "all".to_owned(),
-            count if count < failing.len() => format!("all but {}", others.join(", ")),
-            _ => failing.join(", "),
+            _ => format!("all but {}", right.join(", ")),
         }
     }
 

@@ -15,7 +15,7 @@ impl Entry<'_> {
         json!({
             "id": self.id, "title": finding.title, "oracle": traits.oracle, "target": traits.target, "mode": traits.mode,
             "blame": traits.blame, "count": finding.count, "reproducer": reproducer, "inputs": finding.inputs,
-            "severity": finding.severity(), "breaks_own_code": finding.breaks_own_code,
+            "severity": finding.severity(), "breaks_own_code": finding.harm_to_own_code.is_some(), "aliases": finding.aliases,
             "modes": self.modes(), "suspects": self.suspects(),
             "source": finding.exemplar.source, "statements": finding.exemplar.statements, "runs": finding.exemplar.runs,
             "flaky": finding.signature.flaky || known.is_some_and(|known| !known.repeats),

@@ -53,6 +53,8 @@ impl Entry<'_> {
         if let Some(known) = self.explanation.filter(|known| !known.routes.is_empty()) {
             _ = write!(text, " Route: {}.", inline(&known.routes.join(", ")));
         }
+        let aliases: Vec<_> = finding.aliases.iter().map(|id| format!("`{id}`")).collect();
+        text.extend((!aliases.is_empty()).then(|| format!(" It includes {}.", aliases.join(", "))));
         text.extend(self.modes_in_words().map(|modes| format!(" {}", inline(&modes))));
         text += "\n\n";
         if !self.suspects().is_empty() {

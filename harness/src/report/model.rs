@@ -48,7 +48,7 @@ impl Entry<'_> {
 
     /// The harm that it does, in words.
     pub(super) fn harm(&self) -> String {
-        let place = if self.finding.breaks_own_code { " in your code" } else { "" };
+        let place = if self.finding.harm_to_own_code.is_some() { " in your code" } else { "" };
         format!("{}{place}", self.finding.severity())
     }
 

@@ -118,6 +118,7 @@ fn add(merged: &mut Record, other: Record) {
     merged.progress.settled.add(other.progress.settled);
     merged.progress.rest.add(other.progress.rest);
     merged.notes.extend(other.notes);
+    merged.unlocated.extend(other.unlocated);
     merged.gating.fixed.extend(other.gating.fixed);
     merged.gating.unmasked.extend(other.gating.unmasked);
     merged.gating.accept = merged.gating.accept.take().or(other.gating.accept);

@@ -79,7 +79,8 @@ fn a_build_of_another_compiler_names_no_suspect() {
     let folder = with_an_instrumented_build();
     folder.compiler("head", "");
     folder.compiler("buggy", "--act multiply --on %");
-    let ran = folder.run("check corpus --hakorune ./buggy --coverage ./counting --json").exits(1);
+    let ran = folder.run("check corpus --hakorune ./buggy --coverage ./counting --out out --json").exits(1);
+    folder.run("report out").says("may be another compiler");
     assert_eq!(ran.says("may be another compiler").finding()["suspects"], json!([]));
     folder.run("check corpus --hakorune ./buggy --coverage ./buggy").exits(2).says("instrument-coverage");
 }

@@ -115,14 +115,15 @@ fn a_refusal_in_a_batch_loses_no_other_program() {
 }
 
 #[test]
-fn a_failure_that_depends_on_layout_is_kept_as_written() {
+fn a_failure_that_depends_on_layout_only_loses_lines() {
     let folder = Folder::new();
-    folder.script("fake", r#"grep -q '^local' "$1" && exit 9; right "$1""#);
-    folder.program("p.hako", "print(1)\nlocal a = 2\n    return 0");
-    assert_eq!(
-        folder.run("reduce p.hako --hakorune ./fake").exits(1).says("depends on the layout").out,
-        folder.read("p.hako")
-    );
+    folder.script("fake", r#"grep -q '^local\|1+1' "$1" && exit 9; right "$1""#);
+    for (line, title) in [("local a = 2", "a line that is not indented"), ("    print(1+1)", "wrong as it is written")]
+    {
+        folder.program("p.hako", &format!("print(1)\n{line}\n    return 0"));
+        let reduced = folder.run("reduce p.hako --hakorune ./fake").exits(1).says(title).out;
+        assert!(reduced.lines().any(|kept| kept == line) && !reduced.contains("print(1)"), "{reduced}");
+    }
 }
 
 #[test]

@@ -66,3 +66,20 @@ fn a_finding_says_in_which_modes_it_shows() {
     assert_eq!(finding["modes"], json!(["strict", "planner-required"]));
     assert!(folder.read("out/report.md").contains("It is right in: default, no-optimize, fast-vm, round-trip."));
 }
+
+#[test]
+fn the_harm_to_the_users_file_is_its_own_and_not_that_of_its_reduced_program() {
+    let folder = Folder::new();
+    folder.compiler("head", "--act multiply --on %");
+    let body = "local a = 1 % 1\n    print(a)\n    print(1 / (a - 1))";
+    folder.program("p.hako", body);
+    let finding = folder.run("check p.hako --hakorune ./head --json").exits(1).finding();
+    assert!(finding["severity"] == "run-time-error" && finding["breaks_own_code"] == true, "{finding}");
+
+    folder.write("suite.toml", format!("format = 1\n[[program]]\nname = \"a\"\nsource = \'\'\'  {body}\'\'\'"));
+    let report = folder.run("gate --hakorune ./head --suite suite.toml --programs 1 --json").exits(1).json();
+    assert!(
+        each(&report, "severity").as_array().unwrap().iter().all(|severity| severity == "wrong-result"),
+        "{report}"
+    );
+}

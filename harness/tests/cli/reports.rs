@@ -49,7 +49,7 @@ fn a_finding_has_its_files_and_its_account() {
     }
     let account = folder.read(&format!("{dir}/README.md"));
     assert!(
-        ["`i` is 0 and should be 1", "the edge bb", "Route: P2 break", "With this change it passes"]
+        ["`i` is 0 and should be 1", "out of a loop", "Route: P2 break", "With this change it passes"]
             .iter()
             .all(|part| account.contains(part)),
         "{account}"

@@ -48,7 +48,8 @@ impl<'a> Group<'a> {
         }
         let runs_alike = || self.traces(other).is_some_and(|(own, other)| own.is_like(other));
         own.signature.is_comparable_to(&other.signature)
-            && (self.family.takes_in(&guest.family) || (self.family.is_near(&guest.family) && runs_alike()))
+            && (self.family.takes_in(&guest.family, own.signature.traits.blame)
+                || (self.family.is_near(&guest.family) && runs_alike()))
             && !self.is_apart_from(other)
     }
 
@@ -124,8 +125,12 @@ impl<'a> Grouping<'a> {
     pub fn findings(&self) -> Findings {
         let merged = self.0.iter().map(|group| {
             let mut finding = group.leader().clone();
-            group.members[1..].iter().for_each(|&(_, member)| finding.take_in(member.clone()));
+            group.members[1..].iter().for_each(|&(_, member)| finding.absorb(member.clone()));
             if group.members.len() > 1 {
+                let own_ids = group.members.iter().map(|(_, member)| &member.signature);
+                let own_ids =
+                    own_ids.filter(|it| it.ground != Ground::Unrecorded && !it.is_regression).map(|it| it.id());
+                finding.aliases = own_ids.filter(|id| *id != group.id).collect();
                 finding.inputs.sort();
             }
             (group.id.clone(), finding)

@@ -97,6 +97,7 @@ pub(crate) enum Tier {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Kind {
+    Bool,
     Float,
     Null,
     /// An array, a map or an instance.
@@ -172,6 +173,17 @@ impl Construct {
             Self::Unary(UnOp::Neg, Int) | Self::Nested(..) | Self::Truth(Int) => Tier::Plain,
             Self::Literal(Literal::Large | Literal::Text | Literal::Bool) => Tier::Plain,
             _ => Tier::Operation,
+        }
+    }
+
+    /// Whether two are one operation, perhaps with another number of arguments or in another use.
+    pub fn is_akin_to(&self, other: &Self) -> bool {
+        let is_logic = |construct: &Self| matches!(construct, Self::Logic | Self::Feature(Feature::LogicValue));
+        match (self, other) {
+            (Self::Builtin { builtin, receiver, .. }, Self::Builtin { builtin: theirs, receiver: of, .. }) => {
+                (builtin, receiver) == (theirs, of)
+            }
+            _ => self == other || (is_logic(self) && is_logic(other)),
         }
     }
 

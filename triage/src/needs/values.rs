@@ -30,10 +30,11 @@ impl Values {
 
     pub fn kind(&self, expr: ExprId) -> Option<Kind> {
         match self.ty(expr)? {
+            Type::Bool => Some(Kind::Bool),
             Type::Float => Some(Kind::Float),
             Type::Null => Some(Kind::Null),
             Type::Array | Type::Map | Type::Object => Some(Kind::Reference),
-            Type::Bool | Type::Int | Type::Str => None,
+            Type::Int | Type::Str => None,
         }
     }
 }

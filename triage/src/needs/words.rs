@@ -22,6 +22,7 @@ fn one_of(ty: Type) -> &'static str {
 
 fn kind_of(kind: Kind) -> &'static str {
     match kind {
+        Kind::Bool => one_of(Type::Bool),
         Kind::Float => one_of(Type::Float),
         Kind::Null => one_of(Type::Null),
         Kind::Reference => "a reference",
