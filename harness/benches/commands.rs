@@ -88,6 +88,14 @@ fn run_hakorune(bencher: Bencher, option: &str) {
     );
 }
 
+#[divan::bench(args = [30, 300], sample_count = 1, ignore = cfg!(not(all(hakorune, hakorune_coverage))))]
+fn run_with_coverage(bencher: Bencher, programs: u32) {
+    let [plain, counting] =
+        ["HAKORUNE", "HAKORUNE_COVERAGE"].map(|name| std::path::absolute(std::env::var(name).unwrap()).unwrap());
+    let binaries = format!("--hakorune '{}' --coverage '{}'", plain.display(), counting.display());
+    time(bencher, &format!("run --seed 424242 --programs {programs} {binaries}"), |_| {});
+}
+
 #[divan::bench(args = [100, 1_000], sample_count = 1, ignore = cfg!(not(hakorune)))]
 fn audit(bencher: Bencher, files: u32) {
     let binary = std::path::absolute(std::env::var("HAKORUNE").unwrap()).unwrap();

@@ -102,22 +102,22 @@ impl Family {
     }
 
     /// Those of its constructs that a reduction removes wherever it can.
-    fn unusual(&self) -> impl Iterator<Item = &Need> {
+    pub fn unusual(&self) -> impl Iterator<Item = &Need> {
         self.needs.iter().filter(|need| need.construct.tier() <= Tier::Spelling)
     }
 
     /// Whether another family of the same stage is only this bug, shown less plainly.
-    pub fn takes_in(&self, guest: &Self, blame: Blame) -> bool {
+    pub fn takes_in(&self, guest: &Self) -> bool {
         if guest.route.is_some() {
             return self.explains(guest);
         }
         let (Some(lead), Some(other), None) = (self.lead(), guest.lead(), &self.route) else { return false };
-        let has_all = self.needs.iter().all(|need| guest.needs.contains(need));
+        let has_all = self.needs.iter().all(|need| guest.needs.iter().any(|other| need.is_met_by(other)));
         if lead.tier() <= Tier::Operation {
-            // A lowering has code of its own for many combinations of constructs. The later stages see only their parts.
-            let is_no_new_combination = self.unusual().eq(guest.unusual())
-                || (matches!(blame, Blame::Optimizer | Blame::Vm) && has_all && lead == other);
-            is_no_new_combination && self.symptom.may_show_as(&guest.symptom) && (lead.is_akin_to(other) || has_all)
+            // What a guest has besides is how the bug is seen, unless that tells more than the bug's own construct.
+            let has_its_lead = lead.is_akin_to(other) && (has_all || self.unusual().eq(guest.unusual()));
+            let has_only_more_operations = has_all && guest.unusual().next().is_none();
+            (has_its_lead || has_only_more_operations) && self.symptom.may_show_as(&guest.symptom)
         } else {
             // A broken rule that few bugs break says more than what else the guest has.
             let is_exact = matches!(self.symptom, Symptom::Defect(Defect::Ssa(_))) && !self.symptom.is_vague();
@@ -130,6 +130,11 @@ impl Family {
         (&self.needs, &self.route) == (&other.needs, &other.route)
             && self.symptom.is_of_values()
             && other.symptom.is_of_values()
+    }
+
+    /// Whether it needs a construct to stand in another static method than `main`.
+    pub fn is_in_a_method(&self) -> bool {
+        self.needs.iter().any(Need::is_in_a_static_method)
     }
 
     /// Whether its programs may take any route, and so share little of the code that they run.

@@ -149,10 +149,10 @@ impl Finding {
         (self.harm_to_own_code.is_none(), self.severity(), oddity, std::cmp::Reverse(self.count))
     }
 
-    /// Counts the program with this number and name, which has this failure.
-    pub fn count(&mut self, case: &Case, failure: &Failure, index: u64, name: Option<&str>) {
+    /// Counts the program with this number and name, which has this failure and may be the user's own code.
+    pub fn count(&mut self, case: &Case, failure: &Failure, is_own: bool, index: u64, name: Option<&str>) {
         self.count += 1;
-        self.note_harm(Severity::of(failure), case.file.is_some().then(|| Severity::of(failure)));
+        self.note_harm(Severity::of(failure), is_own.then(|| Severity::of(failure)));
         self.inputs.extend(name.map(str::to_owned));
         if self.examples.len() < Self::EXAMPLES && case.is_editable() {
             self.examples.insert(index, case.source().into_owned());

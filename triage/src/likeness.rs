@@ -17,7 +17,7 @@ use crate::evidence::Evidence;
 use crate::family::{Family, Symptom};
 use crate::mechanism::{Mechanism, Mechanisms};
 use crate::needs::{Needs, Tier};
-use crate::reduction::{Reduced, reduce};
+use crate::reduction::{Reduced, reduce_while_it_has};
 use crate::repeats::Frequency;
 use crate::signature::{Ground, Signature};
 
@@ -139,7 +139,8 @@ impl Likeness {
         };
         let Some(failure) = alone else { return Ok(None) };
         let frequency = Frequency::of(&mut subject.head, case, &failure, effort.repeats)?;
-        let reduced = reduce(std::slice::from_mut(subject), case, &failure, frequency, effort)?;
+        let wanted: Vec<_> = self.family.unusual().cloned().collect();
+        let reduced = reduce_while_it_has(&wanted, std::slice::from_mut(subject), case, &failure, frequency, effort)?;
         effort.stop.check()?;
         let is_its_bug = self.is_the_bug_of(&reduced);
         let title = &reduced.finding.title;
@@ -203,7 +204,7 @@ impl Likeness {
         let has_no_other_cause = is_wide(own) || spellings.all(|need| own.constructs.contains(&need.construct));
         let is_on_its_route = self.family.route.is_none() || self.family.route == other.route;
         family == self.family
-            || self.family.takes_in(&family, own.traits.blame)
+            || self.family.takes_in(&family)
             || (goes_wrong_alike && has_its_needs && has_no_other_cause && is_on_its_route)
     }
 }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 
 use crate::effort::Effort;
 use crate::family::Family;
-use crate::needs::Needs;
+use crate::needs::Need;
 use crate::signature::Signature;
 
 /// How many neighbours are tried among those that the mechanism could affect, and among the others.
@@ -116,11 +116,7 @@ pub(crate) fn passing(
     effort: Effort,
 ) -> Result<Option<String>, Halt> {
     let (mechanism, needs) = (signature.traits.mechanisms.only_first(), Family::of(signature).needs);
-    let has_its_needs = |near: &Case| {
-        let constructs = Needs::of(near);
-        needs.iter().all(|need| constructs.contains(&need.construct))
-    };
-    let neighbours = running_neighbours(case).into_iter().filter(has_its_needs);
+    let neighbours = running_neighbours(case).into_iter().filter(|near| Need::are_all_in(&needs, near));
     let (telling, mut others): (Vec<_>, Vec<_>) = neighbours.partition(|near| mechanism.could_affect(near));
     others.retain(|_| !mechanism.iter().any(|mechanism| mechanism.is_specific()));
     let mut passes = |near: &Case, depth| -> Result<bool, Halt> {

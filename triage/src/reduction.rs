@@ -12,6 +12,7 @@ use crate::effort::{Cut, Effort};
 use crate::evidence::Evidence;
 use crate::finding::{Exemplar, Finding};
 use crate::mechanism::Mechanisms;
+use crate::needs::Need;
 use crate::repeats::{Frequency, TRIES_TO_CLEAR};
 use crate::same_bug::{SameBug, Spent, Test};
 use crate::signature::{Layout, Signature};
@@ -55,10 +56,22 @@ pub fn reduce(
     subjects: &mut [Subject],
     case: &Case,
     failure: &Failure,
+    frequency: Frequency,
+    effort: Effort,
+) -> Result<Reduced, Halt> {
+    reduce_while_it_has(&[], subjects, case, failure, frequency, effort)
+}
+
+/// The same, but it gives up as soon as the failure turns out not to need one of some constructs.
+pub(crate) fn reduce_while_it_has(
+    wanted: &[Need],
+    subjects: &mut [Subject],
+    case: &Case,
+    failure: &Failure,
     mut frequency: Frequency,
     effort: Effort,
 ) -> Result<Reduced, Halt> {
-    let mut searched = search(subjects, case, failure, first_test(frequency, failure), effort);
+    let mut searched = search(subjects, case, failure, first_test(frequency, failure), wanted, effort);
     let mut whole = None;
     if frequency == Frequency::Always && searched.cut.is_none() && searched.layout.is_none() {
         // The original may have failed several times in a row by chance, which fewer further tries bring out.
@@ -68,7 +81,7 @@ pub fn reduce(
             frequency = Frequency::of(&mut subjects[0].head, case, failure, TRIES_TO_CLEAR)?;
             let test =
                 if frequency == Frequency::Always { Some(Test::Thorough) } else { first_test(frequency, failure) };
-            let again = search(subjects, case, failure, test, effort);
+            let again = search(subjects, case, failure, test, wanted, effort);
             searched = Searched { runs: searched.runs + again.runs, ..again };
             whole = if searched.cut.is_none() { as_a_whole(&mut subjects[0], &searched, failure)? } else { None };
         }
@@ -129,7 +142,14 @@ fn as_a_whole(subject: &mut Subject, searched: &Searched, like: &Failure) -> Res
     }))
 }
 
-fn search(subjects: &mut [Subject], case: &Case, like: &Failure, test: Option<Test>, effort: Effort) -> Searched {
+fn search(
+    subjects: &mut [Subject],
+    case: &Case,
+    like: &Failure,
+    test: Option<Test>,
+    wanted: &[Need],
+    effort: Effort,
+) -> Searched {
     let engine = subjects[0].head.engine();
     let evidence = match test {
         Some(Test::Quick | Test::Thorough) => Evidence::of(engine, case, like),
@@ -145,6 +165,8 @@ fn search(subjects: &mut [Subject], case: &Case, like: &Failure, test: Option<Te
         subjects,
         effort,
         like,
+        wanted,
+        is_pointless: false,
         test,
         route: None,
         is_focused: true,

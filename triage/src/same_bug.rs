@@ -16,7 +16,7 @@ use crate::effort::{Cut, Effort};
 use crate::evidence::Evidence;
 use crate::mechanism::Mechanisms;
 use crate::memo::{Answer, Memo};
-use crate::needs::{self, Construct};
+use crate::needs::{self, Construct, Need};
 
 /// How many bytes of an endless loop's output are compared.
 const ENDLESS_OUTPUT: usize = 256;
@@ -50,6 +50,9 @@ pub(crate) struct SameBug<'a, 'e> {
     pub subjects: &'a mut [Subject<'e>],
     pub effort: Effort<'a>,
     pub like: &'a Failure,
+    /// The constructs without which the result is of no interest, and whether the best program so far lacks one.
+    pub wanted: &'a [Need],
+    pub is_pointless: bool,
     pub test: Test,
     /// The route to stay on. One for a single shape is left by most edits, and its bugs are the rare ones.
     pub route: Option<Route>,
@@ -75,6 +78,9 @@ impl Predicate for SameBug<'_, '_> {
 
     fn first_that_holds(&mut self, candidates: &[&Case]) -> Result<Option<usize>, Spent> {
         self.effort.check()?;
+        if self.is_pointless {
+            return Err(Spent::Budget);
+        }
         let (like, test, memo) = (self.like, self.test, self.effort.memo);
         let answers: Vec<_> = match (&mut *self.subjects, candidates) {
             ([subject, ..], [only]) => vec![answer(subject, only, like, test, memo)?],
@@ -91,6 +97,7 @@ impl Predicate for SameBug<'_, '_> {
             if let Answer::Fails(evidence, wrong) = answer
                 && self.accept(candidate, *evidence, wrong)?
             {
+                self.is_pointless = !Need::are_all_in(self.wanted, candidate);
                 return Ok(Some(position));
             }
         }

@@ -148,8 +148,7 @@ impl Summary<'_> {
         for (id, finding) in &tie.findings {
             let is_listed = self.results.findings.get(id).is_some_and(|known| known.inputs.last() == Some(&label));
             let inputs = Vec::from_iter((*id == tie.id && !is_listed).then(|| label.clone()));
-            let (count, harm_to_own_code) = (inputs.len() as u64, (*id == tie.id).then(|| finding.severity()));
-            let finding = crate::Finding { count, inputs, harm_to_own_code, found_after: 0.0, ..finding.clone() };
+            let finding = crate::Finding { count: inputs.len() as u64, inputs, found_after: 0.0, ..finding.clone() };
             finding.add_to(&mut self.results.findings, id.clone());
         }
         let earlier = self.audit.miscompiled.iter_mut().rev().take_while(|entry| entry.place.label() == label);

@@ -44,7 +44,7 @@ impl Audit<'_> {
     fn finding_of(&self, source: &str, engine: &dyn Engine, memo: &Arc<Memo>) -> Result<Option<Tie>> {
         let programs = [Named::text("", source)];
         let mut campaign = self.campaign(engine, Programs::Listed(&programs));
-        (campaign.memo, campaign.follows_other_bugs) = (Arc::clone(memo), false);
+        (campaign.memo, campaign.follows_other_bugs, campaign.stands_for_own_code) = (Arc::clone(memo), false, true);
         let findings = campaign.run_ungrouped()?.findings;
         self.stop.check()?;
         let id = findings.iter().find(|(_, finding)| finding.count > 0).map(|(id, _)| id.clone());

@@ -85,6 +85,8 @@ pub struct Campaign<'a> {
     pub bar: ProgressBar,
     /// Whether other bugs that reductions come upon become findings.
     pub(crate) follows_other_bugs: bool,
+    /// Whether its programs are made of the user's own methods, though they are in no file.
+    pub(crate) stands_for_own_code: bool,
     /// Campaigns on the same engines may share it.
     pub(crate) memo: Arc<Memo>,
 }
@@ -117,6 +119,7 @@ impl<'a> Campaign<'a> {
             stop: Stop::default(),
             bar: ProgressBar::hidden(),
             follows_other_bugs: true,
+            stands_for_own_code: false,
             memo: Arc::default(),
         }
     }

@@ -170,7 +170,8 @@ impl Tally<'_, '_> {
             }
         };
         let finding = self.results.findings.get_mut(&id).expect("a recognised finding has been filed");
-        finding.count(&slot.case, failure, slot.index, slot.name.as_deref());
+        let is_own = slot.case.file.is_some() || self.campaign.stands_for_own_code;
+        finding.count(&slot.case, failure, is_own, slot.index, slot.name.as_deref());
         self.results.failing += 1;
         self.failures += u64::from(self.campaign.enough.counts(&slot.case));
         Some(if finding.count == 1 { Yield::NewFinding } else { Yield::KnownFinding })

@@ -48,8 +48,7 @@ impl<'a> Group<'a> {
         }
         let runs_alike = || self.traces(other).is_some_and(|(own, other)| own.is_like(other));
         own.signature.is_comparable_to(&other.signature)
-            && (self.family.takes_in(&guest.family, own.signature.traits.blame)
-                || (self.family.is_near(&guest.family) && runs_alike()))
+            && (self.family.takes_in(&guest.family) || (self.family.is_near(&guest.family) && runs_alike()))
             && !self.is_apart_from(other)
     }
 
@@ -57,7 +56,7 @@ impl<'a> Group<'a> {
     /// those that need more.
     fn order(&self) -> impl Ord + use<> {
         let is_new = self.leader().signature.ground != Ground::Unrecorded;
-        (is_new, self.family.symptom.is_vague(), self.family.needs.len(), self.id.clone())
+        (is_new, self.family.symptom.is_vague(), self.family.needs.len(), self.family.is_in_a_method(), self.id.clone())
     }
 }
 

@@ -30,7 +30,7 @@ const FAMILY: Option<&str> = Some("loop_cond");
 const UNDEFINED: Shows = Slip(SsaSlip::Undefined);
 
 /// Reduced failures of a lowering, each with the bug that it has.
-const FAILURES: [(&str, &str, Option<&str>, Shows); 14] = [
+const FAILURES: [(&str, &str, Option<&str>, Shows); 17] = [
     ("break", "local i = 0 loop(i < 1) { i = 1 break } print(i)", GENERIC, Prints("0\n")),
     ("break", "local i = 0 loop(i < 1) { if i < 1 { i = 1 break } } print(i)", GENERIC, Prints("0\n")),
     ("break elsewhere", "local i = 0 loop(i < 1) { i = 1 break } print(i)", FAMILY, Prints("0\n")),
@@ -55,6 +55,9 @@ const FAILURES: [(&str, &str, Option<&str>, Shows); 14] = [
         FAMILY,
         Slip(SsaSlip::MissingInput(Join::Merge)),
     ),
+    ("guard", "print(match 0 { 0 if 1 => 0, _ => 1 })", None, Prints("null\n")),
+    ("guard", "print(%{\"a\" => match 0 { 0 if 1 => 0, _ => 1 }}.size())", None, Prints("0\n")),
+    ("map", "print(%{\"a\" => 0}.get(\"a\"))", None, Prints("null\n")),
 ];
 
 /// A failure as it is stored, whose one input is named after its bug.
@@ -70,7 +73,7 @@ fn variant((bug, body, route, shows): (&str, &str, Option<&str>, Shows)) -> Find
     }
     let signature = Signature::of_reduced(&case, &evidence, route.map(Route::named), None);
     let mut finding = Finding::new(signature, Exemplar::of(&engine, &case, &failure), &failure);
-    finding.count(&case, &failure, 0, Some(bug));
+    finding.count(&case, &failure, false, 0, Some(bug));
     finding
 }
 

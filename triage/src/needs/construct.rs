@@ -204,6 +204,7 @@ impl Construct {
     pub fn covers(&self, other: &Self) -> bool {
         use Construct::*;
         let is_of_a_box = matches!(other, FieldValue(_) | FieldWrite | Field | Instance);
+        let is_a_shared_name = *other == Feature(self::Feature::SharedMethodName);
         let is_a_call = matches!(other, WiderBuiltin(_) | Builtin { .. });
         match self {
             Guard => matches!(other, Match),
@@ -214,15 +215,16 @@ impl Construct {
             BlockAssignment => matches!(other, Block),
             ExitFromTry => matches!(other, Cleanup | Try),
             Cleanup => matches!(other, Try),
-            Namesake => is_a_call || matches!(other, OwnMethod(_) | Method | Element(_) | MapLiteral | Map | Instance),
-            OwnMethod(_) | SharedName => {
-                is_of_a_box || matches!(other, Method | Builtin { .. } | Feature(self::Feature::SharedMethodName))
+            Namesake => {
+                is_a_call
+                    || is_a_shared_name
+                    || matches!(other, OwnMethod(_) | Method | Element(_) | MapLiteral | Map | Instance)
             }
+            OwnMethod(_) | SharedName => is_of_a_box || is_a_shared_name || matches!(other, Method | Builtin { .. }),
             Birth | Initialiser | Method => is_of_a_box,
             Element(Kind::Reference) => is_a_call || matches!(other, MapLiteral | Map | Instance),
-            Element(kind) => {
-                matches!((kind, other), (_, MapLiteral | Map | Builtin { .. }) | (Kind::Float, Float))
-            }
+            Element(Kind::Float) => matches!(other, MapLiteral | Map | Builtin { .. } | Float | Binary(..)),
+            Element(_) => matches!(other, MapLiteral | Map | Builtin { .. }),
             Identity => matches!(other, MapLiteral | Map | Instance | Binary(..)),
             Alias => is_of_a_box || is_a_call || matches!(other, MapLiteral | Map),
             FieldValue(kind) => matches!((kind, other), (_, FieldWrite | Field | Instance) | (Kind::Float, Float)),

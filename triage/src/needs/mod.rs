@@ -29,8 +29,26 @@ impl Need {
         Self { construct, position: Position::Elsewhere }
     }
 
+    /// Whether a program has the construct of each, wherever that stands.
+    pub fn are_all_in(needs: &[Self], case: &Case) -> bool {
+        needs.is_empty() || {
+            let constructs = Needs::of(case);
+            needs.iter().all(|need| constructs.contains(&need.construct))
+        }
+    }
+
     pub fn is_in_a_loop(&self) -> bool {
         self.position <= Position::LoopBody
+    }
+
+    pub fn is_in_a_static_method(&self) -> bool {
+        self.position == Position::StaticMethod
+    }
+
+    /// Whether a program that has `other` has this. What goes wrong in `main` goes wrong in any static method.
+    pub fn is_met_by(&self, other: &Self) -> bool {
+        let is_in_any_method = (self.position, other.position) == (Position::Elsewhere, Position::StaticMethod);
+        self.construct == other.construct && (self.position == other.position || is_in_any_method)
     }
 
     fn covers(&self, other: &Self) -> bool {
