@@ -14,11 +14,8 @@ use crate::signature::{Ground, HeldTo, OwnFile, Signature};
 /// The finding, without running anything.
 pub(crate) fn at_once(engine: &dyn Engine, case: &Case, failure: &Failure, flaky: bool) -> Finding {
     let evidence = if flaky { Evidence::of_flaky(engine, failure) } else { Evidence::undiagnosed(engine, failure) };
-    // A program of a gate's suite is in no file.
-    let name = case.file.as_ref().and_then(|file| file.file_name()).unwrap_or("a program of the suite".as_ref());
-    let name = evidence.defect.is_none().then_some(name);
-    let alone = name.map(|name| OwnFile {
-        name: name.to_string_lossy().into_owned(),
+    let alone = evidence.defect.is_none().then(|| OwnFile {
+        name: case.file.as_ref().and_then(|file| file.file_name()).map(|name| name.to_string_lossy().into_owned()),
         hash: xxhash_rust::xxh3::xxh3_64(case.source().as_bytes()),
         held_to: match case.basis {
             Basis::ExpectedFile => HeldTo::ExpectedFile,

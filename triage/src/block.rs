@@ -36,8 +36,8 @@ struct Fingerprint {
 struct Recognised {
     /// The id that the last of them was stored under.
     id: String,
-    /// The id of its bug.
-    bug: String,
+    /// The id of its family.
+    family: String,
     /// How many failures in a row have been counted for it.
     times: u32,
 }
@@ -106,10 +106,10 @@ impl<'a> Triage<'a> {
             && triaged.findings.iter().all(|finding| !finding.signature.flaky)
         {
             let known = self.recognised.get(&fingerprint);
-            let reduced = triaged.findings.first().map(|finding| finding.signature.id());
-            let bug = reduced.or(known.map(|known| known.bug.clone())).unwrap_or_default();
-            let before = known.filter(|known| known.bug == bug).map_or(0, |known| known.times);
-            self.recognised.insert(fingerprint, Recognised { id: id.clone(), bug, times: before + 1 });
+            let reduced = triaged.findings.first().map(|finding| finding.signature.family_id());
+            let family = reduced.or(known.map(|known| known.family.clone())).unwrap_or_default();
+            let before = known.filter(|known| known.family == family).map_or(0, |known| known.times);
+            self.recognised.insert(fingerprint, Recognised { id: id.clone(), family, times: before + 1 });
         }
         Ok(triaged)
     }
@@ -128,7 +128,7 @@ impl<'a> Triage<'a> {
             .filter(|(seen, _)| seen.evidence == evidence && seen.wider == wider)
             .map(|(_, known)| known);
         match alike.next() {
-            Some(known) if is_telling && alike.all(|other| other.bug == known.bug) => {
+            Some(known) if is_telling && alike.all(|other| other.family == known.family) => {
                 Triaged { id: Ok(known.id.clone()), findings: Vec::new() }
             }
             _ => {

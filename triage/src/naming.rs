@@ -16,9 +16,9 @@ const CONSTRUCTS_OF_A_TITLE: usize = 3;
 impl Signature {
     /// The id of its bug, which is the same on every machine and for every seed.
     ///
-    /// A regression is none of BASE's bugs, however like one of them it looks. So it is named by all of its evidence.
+    /// A regression is none of BASE's bugs, however like one of them it looks. So it is named by its own program.
     pub fn id(&self) -> String {
-        if self.is_regression { self.variant_id() } else { self.family_id() }
+        if self.regression.is_some() { self.variant_id() } else { self.family_id() }
     }
 
     pub(crate) fn family_id(&self) -> String {
@@ -29,8 +29,7 @@ impl Signature {
     pub fn variant_id(&self) -> String {
         let mut telling = self.constructs.up_to(Tier::Plain);
         telling.truncate(CONSTRUCTS_OF_A_VARIANT);
-        let details = self.is_regression.then_some((&self.constructs, self.traits.mechanisms, self.edge));
-        self.hashed((Family::of(self), Symptom::of(&self.traits), telling, &self.route, details))
+        self.hashed((Family::of(self), Symptom::of(&self.traits), telling, &self.route, self.regression))
     }
 
     fn hashed(&self, evidence: impl Serialize) -> String {
@@ -77,7 +76,7 @@ impl Signature {
             Ground::Layout(Layout::Margin) => {
                 "The failure depends on the layout of the file, and vanishes when it is printed again".to_owned()
             }
-            Ground::File { alone: Some(OwnFile { name, held_to, .. }), .. } => match held_to {
+            Ground::File { alone: Some(OwnFile { name: Some(name), held_to, .. }), .. } => match held_to {
                 HeldTo::ExpectedFile => format!("`{name}` does not run as its `.expected` file says"),
                 HeldTo::Base => format!("`{name}` does not run as it does in BASE"),
                 HeldTo::Reference => format!("{seen} in `{name}`"),

@@ -79,7 +79,8 @@ pub(crate) enum Layout {
 /// A file that is a finding by itself.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct OwnFile {
-    pub name: String,
+    /// None for a program of a gate's suite.
+    pub name: Option<String>,
     /// A hash of its text, which keeps files of one name apart.
     pub hash: u64,
     pub held_to: HeldTo,
@@ -117,9 +118,9 @@ pub struct Signature {
     pub(crate) severity: Option<Severity>,
     /// Whether the failure comes and goes.
     pub flaky: bool,
-    /// Whether a BASE does better, so that it is none of the bugs which BASE has.
+    /// If a BASE does better, a hash of the reduced program and of what the compiler makes of it.
     #[serde(default)]
-    pub(crate) is_regression: bool,
+    pub(crate) regression: Option<u64>,
 }
 
 impl Signature {
@@ -134,7 +135,7 @@ impl Signature {
             edge: None,
             severity: None,
             flaky: false,
-            is_regression: false,
+            regression: None,
         }
     }
 

@@ -128,7 +128,7 @@ impl<'a> Grouping<'a> {
             if group.members.len() > 1 {
                 let own_ids = group.members.iter().map(|(_, member)| &member.signature);
                 let own_ids =
-                    own_ids.filter(|it| it.ground != Ground::Unrecorded && !it.is_regression).map(|it| it.id());
+                    own_ids.filter(|it| it.ground != Ground::Unrecorded && it.regression.is_none()).map(|it| it.id());
                 finding.aliases = own_ids.filter(|id| *id != group.id).collect();
                 finding.inputs.sort();
             }

@@ -3,6 +3,9 @@
 //! One bug shows in many ways: as a wrong value or an undefined one, and in programs that keep some construct only to
 //! stay on a route. So a family keeps the most telling evidence and little else. No rule here knows of any one bug.
 
+mod kinship;
+mod symptom;
+
 use hakofuzz_engines::RouteKind;
 use hakofuzz_lang::features::Feature;
 use hakofuzz_oracles::blame::Blame;
@@ -11,8 +14,9 @@ use serde::Serialize;
 use crate::defect::Defect;
 use crate::mechanism::Mechanism;
 use crate::needs::{Construct, Literal, Need, Tier};
-use crate::signature::{Ground, Signature, Traits};
-use crate::ssa_slip::SsaSlip;
+use crate::signature::{Ground, Signature};
+
+pub(crate) use symptom::Symptom;
 
 /// The control flow that can tell two bugs of one route apart, the most telling first. A route that takes only loops
 /// with certain exits learns nothing from those, and a route for one shape only from what its shape may lack.
@@ -21,47 +25,6 @@ const ON_A_GENERIC_ROUTE: [Feature; 5] =
 const ON_A_FAMILY_ROUTE: [Feature; 2] = [Feature::BareBlock, Feature::NestedLoop];
 const ON_A_SHAPE_ROUTE: [Construct; 3] =
     [Construct::Feature(Feature::Call), Construct::Literal(Literal::Text), Construct::Feature(Feature::ExitPrelude)];
-
-/// What goes wrong.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Symptom {
-    /// A change of meaning that few bugs fit gives exactly the wrong run.
-    Mechanism(Mechanism),
-    /// A rule is broken, or there is an error.
-    Defect(Defect),
-    /// A wrong value is printed, or stops the run.
-    WrongValue,
-}
-
-impl Symptom {
-    /// Whether it is about the values of the MIR, and says nothing of how they came to be wrong.
-    fn is_of_values(&self) -> bool {
-        matches!(self, Self::WrongValue | Self::Defect(Defect::Ssa(_) | Defect::VmError(_)))
-    }
-
-    /// Whether a bug that shows as this may also show as `other`.
-    fn may_show_as(&self, other: &Self) -> bool {
-        self == other
-            || (self.is_of_values() && other.is_of_values())
-            || (matches!(self, Self::Mechanism(_)) && other.is_vague())
-    }
-
-    /// The most telling that some traits have.
-    pub fn of(traits: &Traits) -> Self {
-        match (&traits.defect, traits.mechanisms.first()) {
-            (Some(Defect::TypeError(_)), _) => Self::WrongValue,
-            (Some(defect), _) => Self::Defect(defect.clone()),
-            (None, Some(mechanism)) if mechanism.is_telling() => Self::Mechanism(mechanism),
-            (None, _) => Self::WrongValue,
-        }
-    }
-
-    /// Whether it says only that some value is wrong or undefined, as nearly any bug can make it.
-    pub fn is_vague(&self) -> bool {
-        matches!(self, Self::WrongValue | Self::Defect(Defect::Ssa(SsaSlip::Undefined)))
-    }
-}
 
 /// What the failures of one bug have in common, within one compiler, mode and stage.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
@@ -104,53 +67,6 @@ impl Family {
     /// Those of its constructs that a reduction removes wherever it can.
     pub fn unusual(&self) -> impl Iterator<Item = &Need> {
         self.needs.iter().filter(|need| need.construct.tier() <= Tier::Spelling)
-    }
-
-    /// Whether another family of the same stage is only this bug, shown less plainly.
-    pub fn takes_in(&self, guest: &Self) -> bool {
-        if guest.route.is_some() {
-            return self.explains(guest);
-        }
-        let (Some(lead), Some(other), None) = (self.lead(), guest.lead(), &self.route) else { return false };
-        let has_all = self.needs.iter().all(|need| guest.needs.iter().any(|other| need.is_met_by(other)));
-        if lead.tier() <= Tier::Operation {
-            // What a guest has besides is how the bug is seen, unless that tells more than the bug's own construct.
-            let has_its_lead = lead.is_akin_to(other) && (has_all || self.unusual().eq(guest.unusual()));
-            let has_only_more_operations = has_all && guest.unusual().next().is_none();
-            (has_its_lead || has_only_more_operations) && self.symptom.may_show_as(&guest.symptom)
-        } else {
-            // A broken rule that few bugs break says more than what else the guest has.
-            let is_exact = matches!(self.symptom, Symptom::Defect(Defect::Ssa(_))) && !self.symptom.is_vague();
-            self.symptom == guest.symptom && (is_exact || (has_all && other.tier() >= lead.tier()))
-        }
-    }
-
-    /// Whether two differ only in how a value goes wrong, with no mechanism to tell them apart.
-    pub fn is_near(&self, other: &Self) -> bool {
-        (&self.needs, &self.route) == (&other.needs, &other.route)
-            && self.symptom.is_of_values()
-            && other.symptom.is_of_values()
-    }
-
-    /// Whether it needs a construct to stand in another static method than `main`.
-    pub fn is_in_a_method(&self) -> bool {
-        self.needs.iter().any(Need::is_in_a_static_method)
-    }
-
-    /// Whether its programs may take any route, and so share little of the code that they run.
-    pub fn spans_routes(&self) -> bool {
-        self.route.is_none()
-            && self.needs.iter().any(|need| need.is_in_a_loop() || need.construct == Construct::Feature(Feature::Loop))
-    }
-
-    /// Whether its mechanism is about the one construct that a vague failure needs on a route. An undefined value is
-    /// a matter of how that route carries variables.
-    fn explains(&self, guest: &Self) -> bool {
-        let Symptom::Mechanism(mechanism) = self.symptom else { return false };
-        let is_there = self.route == guest.route || (self.route.is_none() && guest.symptom == Symptom::WrongValue);
-        is_there
-            && guest.symptom.is_vague()
-            && mechanism.subject().zip(guest.lead()).is_some_and(|(own, lead)| own.is_akin_to(lead))
     }
 }
 
