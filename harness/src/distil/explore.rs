@@ -115,7 +115,7 @@ pub(super) fn explore(
         let chunk = |first: u64| -> Result<Vec<Candidate>, Halt> {
             let (mut generator, mut surveyor) = (Generator::new(profile_for(engine)), Surveyor::new(engine, coverage)?);
             let generate = |index: u64| {
-                let near = given.get(index as usize % SEEDS).filter(|_| index % VARIANT_EVERY == 0);
+                let near = given.get(index as usize % SEEDS).filter(|_| index.is_multiple_of(VARIANT_EVERY));
                 if let Some(case) = near.and_then(|near| variant(near, seed.rotate_left(32) ^ index)) {
                     return case;
                 }
