@@ -3,10 +3,11 @@
 use hakofuzz_engines::{Engine, Halt, Mode};
 use hakofuzz_judge::{Depth, Judge, Verdict};
 use hakofuzz_lang::Case;
+use hakofuzz_oracles::Oracle;
 use serde::{Deserialize, Serialize};
 
-use crate::finding::Finding;
 use crate::severity::Severity;
+use crate::signature::Signature;
 
 /// What each mode makes of a finding's smallest program. A mode that refuses it, fails it in another way or cannot be
 /// judged is in neither list.
@@ -19,11 +20,12 @@ pub struct Modes {
 }
 
 impl Modes {
-    /// Puts the smallest program of a finding to one compiler in each of its modes.
-    pub fn of(finding: &Finding, smallest: &Case, engines: &[&dyn Engine]) -> Result<Self, Halt> {
-        let depth = if finding.exemplar.hidden { Depth::Full } else { Depth::Run };
+    /// Puts the smallest program of a finding to one compiler in each of its modes. It `is_hidden` if a plain run
+    /// shows nothing wrong.
+    pub fn of(signature: &Signature, is_hidden: bool, smallest: &Case, engines: &[&dyn Engine]) -> Result<Self, Halt> {
+        let depth = if is_hidden { Depth::Full } else { Depth::Run };
         // What only MIR shows in one mode may be a wrong run in another.
-        let own = finding.signature.severity.filter(|_| !finding.exemplar.hidden);
+        let own = signature.severity.filter(|_| !is_hidden);
         let mut modes = Self::default();
         for &engine in engines {
             let name = engine.configuration().mode.unwrap_or_else(|| Mode::Default.to_string());
@@ -31,7 +33,7 @@ impl Modes {
                 Verdict::Failed(failure) if own.is_none_or(|own| own == Severity::of(&failure)) => {
                     modes.failing.push(name)
                 }
-                Verdict::Refused(_) if finding.severity() == Severity::NewRefusal => modes.failing.push(name),
+                Verdict::Refused(_) if signature.traits.oracle == Oracle::Refusal => modes.failing.push(name),
                 Verdict::Agreed { .. } => modes.right.push(name),
                 Verdict::Failed(_) | Verdict::Refused(_) | Verdict::Inconclusive(_) => {}
             }

@@ -102,7 +102,7 @@ impl Campaign<'_> {
             && finding.signature.traits.target == Hakorune::NAME
             && effort.check().is_ok()
         {
-            account.modes = Modes::of(finding, &case, in_each_mode)?;
+            account.modes = Modes::of(&finding.signature, finding.exemplar.hidden, &case, in_each_mode)?;
         }
         Ok(account)
     }
