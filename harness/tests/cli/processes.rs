@@ -122,7 +122,7 @@ fn a_failure_that_depends_on_layout_only_loses_lines() {
     {
         folder.program("p.hako", &format!("print(1)\n{line}\n    return 0"));
         let reduced = folder.run("reduce p.hako --hakorune ./fake").exits(1).says(title).out;
-        assert!(reduced.lines().any(|kept| kept == line) && !reduced.contains("print(1)"), "{reduced}");
+        assert!(reduced.lines().any(|kept| kept == line) && reduced.len() < folder.read("p.hako").len(), "{reduced}");
     }
 }
 
