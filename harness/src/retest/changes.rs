@@ -11,21 +11,22 @@ use crate::campaign::Campaign;
 use crate::results::{Changes, Earlier, Record};
 use crate::sources::stands_alone;
 
-/// The id of the finding among the `variants` of a campaign that an earlier finding's program now belongs to.
-fn id_now(campaign: &Campaign, earlier: &Earlier, variants: &Findings, effort: Effort) -> Result<Option<String>, Halt> {
+/// The id of the finding in the `grouping` of a campaign that an earlier finding's program now belongs to.
+fn id_now(campaign: &Campaign, earlier: &Earlier, grouping: &Grouping, effort: Effort) -> Result<Option<String>, Halt> {
     let showed_it = |engine: &&&dyn Engine| earlier.configurations.contains(&engine.configuration());
     let (Some(&engine), Some(case)) = (campaign.engines.iter().find(showed_it), stands_alone(&earlier.source)) else {
         return Ok(None);
     };
     let finding = Finding::of_program(engine, &case, effort)?;
-    Ok(finding.and_then(|finding| Grouping::of(variants).id_for(&finding).map(str::to_owned)))
+    Ok(finding.and_then(|finding| grouping.id_for(&finding).map(str::to_owned)))
 }
 
 /// Compares the `variants` that a campaign found with an earlier run, including what that run had left from before.
 /// Findings are matched by their ids, or else by their programs. One that was not hit again is gone only if a retest
 /// says that it is fixed.
 pub fn changes_since(campaign: &Campaign, previous: &Record, variants: &Findings) -> Result<Changes> {
-    let (earlier, now) = (previous.unresolved(), Grouping::of(variants).findings());
+    let grouping = Grouping::of(variants);
+    let (earlier, now) = (previous.unresolved(), grouping.findings());
     let effort = Effort { budget: campaign.budget.or(Some(DEFAULT_BUDGET)), deadline: None, ..campaign.effort() };
     let is_all_hit = earlier.keys().all(|id| now.contains_key(id));
     let has_chosen_modes = campaign.engines.iter().any(|engine| engine.configuration().mode.is_some());
@@ -34,7 +35,7 @@ pub fn changes_since(campaign: &Campaign, previous: &Record, variants: &Findings
     let engines: Vec<_> = campaign.engines.iter().copied().chain(in_other_modes.iter().map(Box::as_ref)).collect();
     let retest = Retest { engines: &engines, waivers: campaign.waivers, effort };
     let answer = |(id, finding): (String, Earlier)| {
-        let hit = if now.contains_key(&id) { Some(id.clone()) } else { id_now(campaign, &finding, variants, effort)? };
+        let hit = if now.contains_key(&id) { Some(id.clone()) } else { id_now(campaign, &finding, &grouping, effort)? };
         let answer =
             if hit.is_some() { Answer::new(Status::Open, "it was found again") } else { retest.answer(&finding)? };
         Ok((id, hit, finding, answer))
