@@ -73,6 +73,6 @@ impl Compiler<'_> {
 
 /// A text that is only to be compiled. Some of Hakorune's analyses take time exponential in the number of branches.
 pub(crate) fn to_compile<'a>(program: &'a Program, source: &'a str) -> Unit<'a> {
-    let budget = Budget { steps: 0, work: 0, output: 1 << 16, patience: 4, is_frugal: true };
-    Unit { program, written: Some(source), home: None, invocation: None, budget }
+    let budget = Budget { steps: 0, work: 0, output: 1 << 16, native_time: None, patience: 4, is_frugal: true };
+    Unit { program, written: Some(source), home: None, invocation: None, takes_no_shortcut: false, budget }
 }

@@ -20,6 +20,8 @@ pub enum Stage {
     Run,
     /// The same with the optimiser off, which shows what the optimiser hides.
     RunUnoptimised,
+    /// The run of an executable that a back end has made of the optimised MIR.
+    Executable,
 }
 
 /// A part of the language. The larger, the greater.
@@ -47,7 +49,7 @@ impl Subset {
 pub struct Capabilities {
     /// The programs that it takes. It is given no others.
     pub subset: Subset,
-    /// The stages that it can be asked for. An engine without [`Stage::Run`] lowers inside this process.
+    /// The stages that it can be asked for. An engine that runs nothing lowers inside this process.
     pub stages: EnumSet<Stage>,
     /// The stages that compilers of its kind have, and that it cannot be asked for.
     pub withheld: EnumSet<Stage>,
@@ -64,7 +66,17 @@ pub struct Capabilities {
 impl Capabilities {
     /// Whether it is a program of its own. Results are then seen only as exit codes, and loops are often refused.
     pub fn is_external(self) -> bool {
-        self.stages.contains(Stage::Run)
+        self.stages.contains(self.run())
+    }
+
+    /// Whether it makes executables, and has no VM.
+    pub fn is_native(self) -> bool {
+        self.stages.contains(Stage::Executable)
+    }
+
+    /// The stage at which an external engine runs a program.
+    pub fn run(self) -> Stage {
+        if self.is_native() { Stage::Executable } else { Stage::Run }
     }
 }
 

@@ -31,6 +31,14 @@ pub enum Halt {
         /// What it did.
         reply: String,
     },
+    /// A file or a program that the native back end needs is missing or unfit.
+    #[error("--native cannot work: {problem}. {advice}")]
+    NoTool {
+        /// What is wrong.
+        problem: String,
+        /// What to do.
+        advice: &'static str,
+    },
     /// The private folder of a process cannot be used.
     #[error("cannot write to {folder}: {cause}")]
     NoWorkspace {

@@ -23,7 +23,7 @@ pub use command::{CommandEngine, CommandSpec};
 pub use coverage::{Counters, Site, SourceMap};
 pub use cpu::{CpuTimes, cpu_times};
 pub use engine::{Capabilities, Configuration, Demonstration, Engine, Route, RouteKind, Session, Stage, Subset};
-pub use hakorune::{DEFAULT_SEARCH_PATHS, Hakorune, Mode, smoke_script};
+pub use hakorune::{DEFAULT_SEARCH_PATHS, Hakorune, Mode, Native, smoke_script};
 pub use halt::{Halt, Stop};
 pub use lowering::Lowering;
 pub use outcome::{Attempt, Mir, Obstacle, Outcome, Reply};

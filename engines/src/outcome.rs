@@ -97,6 +97,9 @@ pub enum Obstacle {
     /// Its MIR cannot be read, for this reason.
     #[error("its MIR JSON is malformed: {0}")]
     MalformedMir(String),
+    /// Its back end made no executable and did not refuse, for this reason.
+    #[error("the back end made no executable: {0}")]
+    NoExecutable(String),
 }
 
 /// The outcome for one of several units.
@@ -108,11 +111,13 @@ pub struct Reply<'a> {
     pub outcome: Outcome<'a>,
     /// The whole file, if the unit shared one with others.
     pub batch: Option<Arc<str>>,
+    /// For an executable, a second run in which its output is flushed after each line.
+    pub line_buffered: Option<Run<'a>>,
 }
 
 impl<'a> Reply<'a> {
     /// The reply for a unit that had a file to itself.
     pub fn alone(unit: usize, outcome: Outcome<'a>) -> Self {
-        Self { unit, outcome, batch: None }
+        Self { unit, outcome, batch: None, line_buffered: None }
     }
 }

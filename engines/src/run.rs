@@ -95,6 +95,14 @@ pub enum Breakage {
         /// The whole message.
         message: String,
     },
+    /// Its back end wrote LLVM IR that LLVM or the linker rejects.
+    #[error("writes invalid LLVM IR: {message:.400}")]
+    InvalidIr {
+        /// The rule and the operation that breaks it, in words that do not vary from program to program.
+        gist: String,
+        /// The rule and the instruction.
+        message: String,
+    },
 }
 
 impl Breakage {
@@ -103,6 +111,7 @@ impl Breakage {
         match self {
             Self::Panic { file: Some(file), .. } => format!("panics in {file}"),
             Self::Internal { invariant, .. } => format!("stops with an internal error: {invariant}"),
+            Self::InvalidIr { gist, .. } => format!("writes invalid LLVM IR: {gist}"),
             _ => self.to_string(),
         }
     }

@@ -1,6 +1,7 @@
 //! What an engine is given.
 
 use std::borrow::Cow;
+use std::time::Duration;
 
 use hakofuzz_lang::{Basis, Case, Home, Invocation, Program};
 
@@ -21,6 +22,8 @@ pub struct Unit<'a> {
     /// A call that gives an integer and stands for the whole run. With one, an engine may put the methods in a file
     /// with others and make the call from a `main` of its own.
     pub invocation: Option<Invocation>,
+    /// Whether it must be built and run exactly as a user would, however long that takes.
+    pub takes_no_shortcut: bool,
     /// The bounds.
     pub budget: Budget,
 }
@@ -34,6 +37,8 @@ pub struct Budget {
     pub work: u64,
     /// Bytes printed.
     pub output: usize,
+    /// The CPU time of an executable, if the reference's run tells.
+    pub native_time: Option<Duration>,
     /// How many times the usual timeout a process may take.
     pub patience: u32,
     /// Whether a process may use only a fifth of the usual timeout as CPU time. Unlike the clock, that does not depend on
@@ -48,10 +53,11 @@ impl<'a> Unit<'a> {
             steps: if case.is_evaluated() { case.lowered_limits().fuel } else { USUAL_STEPS },
             work: case.usage.fuel,
             output: if case.basis == Basis::Nothing { UNKNOWN_OUTPUT } else { 2 * case.output.len() + (1 << 16) },
+            native_time: case.is_evaluated().then(|| native_time(case)),
             patience: 1,
             is_frugal: false,
         };
-        Self { program: &case.program, written: case.written.as_deref(), home: case.home(), invocation: None, budget }
+        Self { program: &case.program, written: case.written.as_deref(), home: case.home(), invocation: None, takes_no_shortcut: false, budget }
     }
 
     /// A program that may share a process, if its form allows that.
@@ -67,6 +73,12 @@ impl<'a> Unit<'a> {
     }
 }
 
+/// Time to start, a microsecond for each block, and time for each iteration to copy all that the program ever holds.
+fn native_time(case: &Case) -> Duration {
+    let copied = case.usage.fuel.saturating_mul(case.usage.memory as u64);
+    Duration::from_millis(50) + Duration::from_micros(case.lowered_limits().fuel) + Duration::from_nanos(copied)
+}
+
 impl Budget {
     /// The same with more time, for a second try.
     pub fn patient(self) -> Self {
@@ -79,6 +91,7 @@ impl Budget {
             steps: self.steps.max(other.steps),
             work: self.work + other.work,
             output: self.output + other.output,
+            native_time: self.native_time.zip(other.native_time).map(|(own, other)| own + other),
             patience: self.patience.max(other.patience),
             is_frugal: self.is_frugal && other.is_frugal,
         }

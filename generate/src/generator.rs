@@ -5,6 +5,7 @@ use hakofuzz_lang::{Case, Evaluator, parse};
 
 use crate::builder::{Builder, Tables};
 use crate::dice::{self, Dice};
+use crate::plain_prints::print_plainly;
 use crate::seeds::{IDIOMS, LIMITS, WIDER_IDIOMS};
 use crate::swarm::{Swarm, Wider};
 use crate::wider::{declare_classes_first, is_unambiguous};
@@ -49,7 +50,7 @@ impl Generator {
 
     /// The language of program number `index`, in all of its variants.
     pub(crate) fn language_of(&self, index: u64) -> Language {
-        if index.is_multiple_of(2) { Language::Core } else { self.language }
+        if index.is_multiple_of(self.profile.choose([2, 2, 5])) { Language::Core } else { self.language }
     }
 
     /// Makes program number `index` of a seed, in `case`. Each `variant` is an independent draw.
@@ -94,12 +95,14 @@ impl Generator {
             (Profile::Broad, _) => 3,
             (Profile::Hakorune, Language::Core) => 45,
             (Profile::Hakorune, Language::Wider) => 14,
+            (Profile::Native, Language::Core) => 40,
+            (Profile::Native, Language::Wider) => 2,
         };
         if dice.chance(usable.len().min(40) as u8 + if usable.is_empty() { 0 } else { 10 }) {
             Origin::Given(usable[dice.below(usable.len())])
         } else if dice.chance(idioms) {
             Origin::Idiom(dice.below(IDIOMS.len()))
-        } else if language == Language::Wider && dice.chance(22) {
+        } else if language == Language::Wider && dice.chance(self.profile.choose([22, 22, 8])) {
             Origin::WiderIdiom(dice.below(WIDER_IDIOMS.len()))
         } else {
             Origin::Grammar
@@ -111,9 +114,10 @@ impl Generator {
         let (mut swarm, mut wider) = (Swarm::roll(&mut dice, self.profile), Wider::default());
         if draw.language == Language::Wider {
             // The wider grammar has arrays of its own.
-            (swarm.arrays, wider) = (false, Wider::roll(&mut dice));
+            (swarm.arrays, wider) = (false, Wider::roll(&mut dice, self.profile));
         }
-        let in_main = !dice.chance(if self.profile == Profile::Broad { 10 } else { 94 });
+        let in_main = !dice.chance(self.profile.choose([10, 94, 45]));
+        let prints_plainly = self.profile == Profile::Native && !dice.chance(8);
         let seed = draw.seed();
         if let Some(seed) = seed {
             let donor = draw.donor(&mut dice);
@@ -130,6 +134,11 @@ impl Generator {
         // Mutation and the wider grammar use one node in several places, and may hide a name.
         if seed.is_some() || wider.on {
             let Ok(program) = parse(&case.program.to_string()) else { return false };
+            case.program = program;
+        }
+        if prints_plainly {
+            let printed = print_plainly(&mut case.program).and_then(|()| parse(&case.program.to_string()).ok());
+            let Some(program) = printed else { return false };
             case.program = program;
         }
         if wider.on && (case.program.unsupported().next().is_some() || !is_unambiguous(&case.program)) {

@@ -23,6 +23,7 @@ mod near;
 mod observed;
 mod origin;
 mod pairs;
+mod plain_prints;
 mod profile;
 mod rephrase;
 mod seeds;

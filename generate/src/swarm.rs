@@ -4,7 +4,7 @@ use crate::Profile;
 use crate::dice::Dice;
 
 macro_rules! switches {
-    ($($(#[$doc:meta])* $name:ident: $broad:literal, $hakorune:literal;)*) => {
+    ($($(#[$doc:meta])* $name:ident: $broad:literal, $hakorune:literal, $native:literal;)*) => {
         /// The features that one program may use.
         #[derive(Debug, Clone, Copy, Default)]
         pub(crate) struct Swarm {
@@ -13,14 +13,14 @@ macro_rules! switches {
 
         impl Swarm {
             pub fn roll(dice: &mut Dice, profile: Profile) -> Self {
-                Self { $($name: dice.chance(if profile == Profile::Broad { $broad } else { $hakorune }),)* }
+                Self { $($name: dice.chance(profile.choose([$broad, $hakorune, $native])),)* }
             }
         }
     };
 }
 
 macro_rules! wider_switches {
-    ($($(#[$doc:meta])* $name:ident: $percent:literal;)*) => {
+    ($($(#[$doc:meta])* $name:ident: $usual:literal, $native:literal;)*) => {
         /// The features beyond the core subset that one program may use. By default it has none.
         #[derive(Debug, Clone, Copy, Default)]
         pub(crate) struct Wider {
@@ -30,8 +30,8 @@ macro_rules! wider_switches {
         }
 
         impl Wider {
-            pub fn roll(dice: &mut Dice) -> Self {
-                let mut on = Self { on: true, $($name: dice.chance($percent),)* };
+            pub fn roll(dice: &mut Dice, profile: Profile) -> Self {
+                let mut on = Self { on: true, $($name: dice.chance(profile.choose([$usual, $usual, $native])),)* };
                 on.boxes |= on.new_in_loops;
                 // What is refused inside a loop needs room outside one.
                 on.loops = on.new_in_loops || (on.loops && !((on.matches || on.cleanups) && dice.chance(40)));
@@ -43,130 +43,131 @@ macro_rules! wider_switches {
     };
 }
 
-// The percentage of programs with each feature: for the built-in targets, and for a Hakorune binary.
+// The percentage of programs with each feature: for the built-in targets, for a Hakorune binary, and for its back end.
 switches! {
     /// `if` statements.
-    ifs: 85, 88;
+    ifs: 85, 88, 70;
     /// `else` and `else if`.
-    elses: 60, 60;
+    elses: 60, 60, 55;
     /// `break`, and loops that end by it.
-    breaks: 50, 50;
+    breaks: 50, 50, 25;
     /// `continue`.
-    continues: 40, 40;
+    continues: 40, 40, 10;
     /// Early `return`.
-    returns: 20, 20;
+    returns: 20, 20, 20;
     /// Loops inside loops.
-    nesting: 35, 25;
+    nesting: 35, 25, 4;
     /// `&&` and `||` in conditions.
-    logic: 35, 30;
+    logic: 35, 30, 20;
     /// `!`.
-    nots: 25, 20;
+    nots: 25, 20, 12;
     /// `&&`, `||` and `?:` as values, which may guard a division.
-    choices: 20, 14;
+    choices: 20, 14, 25;
     /// Locals in loop bodies and arms.
-    locals: 45, 40;
+    locals: 45, 40, 40;
     /// Locals that hide an outer variable.
-    shadows: 25, 12;
+    shadows: 25, 12, 2;
     /// Plain copies and swaps.
-    copies: 35, 25;
+    copies: 35, 25, 25;
     /// `print` before the end.
-    prints: 35, 35;
+    prints: 35, 35, 40;
     /// String variables and methods.
-    strings: 25, 22;
+    strings: 25, 22, 65;
     /// Boolean variables.
-    bools: 20, 15;
+    bools: 20, 15, 35;
     /// Arrays.
-    arrays: 12, 12;
+    arrays: 12, 12, 20;
     /// `null`, and variables that change their type.
-    nulls: 8, 5;
+    nulls: 8, 5, 20;
     /// Calls, most of them with a visible effect.
-    calls: 18, 14;
+    calls: 18, 14, 20;
     /// `(x = e)`.
-    grouped: 10, 4;
+    grouped: 10, 4, 2;
     /// `+=` and its kin.
-    compound: 25, 15;
+    compound: 25, 15, 10;
     /// Bare blocks.
-    blocks: 15, 4;
+    blocks: 15, 4, 1;
     /// `while`, `guard`, `loop` without parentheses, and `and`, `or` and `not`.
-    spellings: 15, 10;
+    spellings: 15, 10, 3;
     /// Unary minus.
-    negation: 15, 15;
+    negation: 15, 15, 2;
     /// Bit operators.
-    bits: 10, 2;
+    bits: 10, 2, 1;
     /// Integers and strings as conditions.
-    truthiness: 10, 3;
+    truthiness: 10, 3, 15;
     /// Loop headers and steps beyond `i < n` and `i = i + 1`.
-    odd_loops: 45, 30;
+    odd_loops: 45, 30, 8;
     /// Shapes that Hakorune mostly refuses: `n > i`, `!(i >= n)`, any condition beside the bound, locals in arms.
-    unusual: 100, 22;
+    unusual: 100, 22, 3;
     /// Bodies that always exit, and code after an exit.
-    dead_ends: 15, 6;
+    dead_ends: 15, 6, 1;
     /// Enough code before the first loop that its PHI ids pass 100, or 1000.
-    padding: 3, 0;
+    padding: 3, 0, 0;
 }
 
-// The percentage of wider programs with each feature. What is wrong in most programs that have it is kept rare.
+// The percentage of wider programs with each feature: for a binary, and for its back end. What is wrong or refused in
+// most programs that have it is kept rare.
 wider_switches! {
     /// A loop at the heart of each larger method.
-    loops: 60;
+    loops: 60, 25;
     /// User boxes.
-    boxes: 48;
+    boxes: 48, 35;
     /// Arrays.
-    arrays: 50;
+    arrays: 50, 40;
     /// Maps.
-    maps: 40;
+    maps: 40, 30;
     /// Arrays, maps and instances inside arrays and maps.
-    nested: 45;
+    nested: 45, 20;
     /// A field that holds an instance of its own box, so that there are chains and cycles.
-    links: 20;
+    links: 20, 8;
     /// Field initialisers.
-    initialisers: 18;
+    initialisers: 18, 10;
     /// A static method that works on its parameters.
-    functions: 35;
+    functions: 35, 55;
     /// Second names for a reference.
-    aliases: 45;
+    aliases: 45, 25;
     /// Assignment to a variable that holds a reference.
-    rebinding: 14;
+    rebinding: 14, 10;
     /// `new` of a user box in a loop.
-    new_in_loops: 8;
+    new_in_loops: 8, 2;
     /// Methods that are named like builtins.
-    builtin_names: 9;
+    builtin_names: 9, 2;
     /// `a[i]` in place of `get` and `set`.
-    indexing: 20;
+    indexing: 20, 10;
     /// `getField` and `setField`, and the entries of a map as fields.
-    dynamic_fields: 10;
+    dynamic_fields: 10, 2;
     /// `+=` and its kin on fields and elements.
-    updates: 25;
+    updates: 25, 10;
     /// The less common methods of strings and arrays.
-    library: 22;
+    library: 22, 15;
     /// Maps that are printed by `values()`, whose order is random in older versions of Hakorune.
-    map_values: 8;
+    map_values: 8, 2;
     /// Floats.
-    floats: 15;
+    floats: 15, 2;
     /// Type annotations.
-    annotations: 15;
+    annotations: 15, 15;
     /// Integer suffixes.
-    suffixes: 6;
+    suffixes: 6, 3;
     /// `new IntegerBox(a)` and `new StringBox(a)`.
-    value_boxes: 5;
+    value_boxes: 5, 5;
     /// `match`.
-    matches: 22;
+    matches: 22, 12;
     /// Guards in a `match`.
-    guards: 30;
+    guards: 30, 10;
     /// Blocks as the arms of a `match` that gives a value.
-    block_arms: 50;
+    block_arms: 50, 30;
     /// Blocks as expressions.
-    block_values: 18;
+    block_values: 18, 4;
     /// Assignment to outer variables from such blocks and arms.
-    outer_writes: 35;
+    outer_writes: 35, 10;
     /// `try` with `cleanup`, postfix `cleanup`, and `fini`.
-    cleanups: 16;
+    cleanups: 16, 4;
     /// `check` blocks.
-    checks: 7;
+    checks: 7, 3;
     /// Floats and null in collections, the identity of what is read from one, and boxes that follow their first use.
-    hazards: 5;
+    hazards: 5, 8;
     /// Shapes that Hakorune mostly refuses: `match`, clean-ups, `check` and brackets in loops.
-    daring: 4;
+    daring: 4, 1;
 }
 
 impl Swarm {

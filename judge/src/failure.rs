@@ -97,6 +97,8 @@ impl Failure {
         match (&self.lead, self.visibility) {
             (Violation::Broke(_), _) => Standing::Broke,
             (_, Visibility::WithoutOptimiser | Visibility::InIr) => Standing::Latent,
+            // Its values are right, so it is worse if they go wrong.
+            (Violation::Output(Difference::Misprint(_)), _) => Standing::Latent,
             (Violation::NewlyRefused(_), _) => Standing::Refused,
             _ if run_broke => Standing::Broke,
             _ => Standing::Wrong,
@@ -132,6 +134,7 @@ impl Failure {
             Ending::Endless => "endless loop".to_owned(),
             Ending::Broke(Breakage::Panic { file: Some(file), .. }) => format!("panic in {file}"),
             Ending::Broke(Breakage::Internal { invariant, .. }) => format!("internal error: {invariant}"),
+            Ending::Broke(Breakage::InvalidIr { gist, .. }) => format!("invalid LLVM IR: {gist}"),
             Ending::Broke(_) => ending.to_string(),
             _ if output.len() > MAX_QUOTED => {
                 let hash = xxhash_rust::xxh3::xxh3_64(output.trim_end().as_bytes()) >> 16;

@@ -90,7 +90,17 @@ impl<'e> Judge<'e> {
         Ok(self.judge(case, Depth::Full)?.verdict)
     }
 
-    /// The same, tried again while it passes: up to `tries` times in all, and for a while at most.
+    /// The same, with no shortcut in how the program is built and run. None if the engine never takes one.
+    pub fn confirm(&mut self, case: &Case) -> Result<Option<Verdict>, Halt> {
+        if !self.capabilities.is_native() || case.incomparable().is_some() {
+            return Ok(None);
+        }
+        let (unit, seen) = (Unit { takes_no_shortcut: true, ..Unit::alone(case) }, &mut Observations::default());
+        let screened = pipeline::judge_all(&mut *self.session, self.capabilities, &[(case, Depth::Full)], &[unit], seen);
+        Ok(Some(screened.complete()?.remove(0).verdict))
+    }
+
+    /// The verdict of every oracle, tried again while it passes: up to `tries` times in all, and for a while at most.
     pub fn provoke(&mut self, case: &Case, tries: usize) -> Result<Judgement, Halt> {
         let start = Instant::now();
         let mut judgement = self.judge(case, Depth::Full)?;
@@ -140,7 +150,7 @@ impl<'e> Judge<'e> {
     /// What a program prints on an external engine and its exit code, if it comes to an end by itself.
     pub(crate) fn transcript(&mut self, case: &Case) -> Result<Option<(String, u8)>, Halt> {
         let mut transcript = None;
-        pipeline::ask(&mut *self.session, Stage::Run, &[Unit::alone(case)], |reply| {
+        pipeline::ask(&mut *self.session, self.capabilities.run(), &[Unit::alone(case)], |reply| {
             transcript = match reply.outcome {
                 Outcome::Ran(Run { output, ending: Ending::Complained { .. } }) if output.is_empty() => None,
                 Outcome::Ran(Run { output, ending: Ending::Exited(code) | Ending::Complained { code, .. } }) => {

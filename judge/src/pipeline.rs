@@ -42,9 +42,10 @@ pub(crate) fn judge_all(
     seen: &mut Observations,
 ) -> Screened {
     let mut trials: Vec<_> = cases.iter().map(|_| None).collect();
-    let ran = ask(session, Stage::Run, units, |reply| {
-        let (case, depth) = cases[reply.unit];
-        trials[reply.unit] = Some(Trial::new(case, depth, RunResult::of(case, reply.outcome), reply.batch));
+    let stage = capabilities.run();
+    let ran = ask(session, stage, units, |reply| {
+        let (position, (case, depth)) = (reply.unit, cases[reply.unit]);
+        trials[position] = Some(Trial::new(case, depth, stage, reply));
     });
     let halt =
         ran.and_then(|()| inspect(session, capabilities, trials.iter_mut().flatten().collect(), units, seen)).err();
@@ -60,6 +61,15 @@ fn inspect(
     units: &[Unit],
     seen: &mut Observations,
 ) -> Result<(), Halt> {
+    if capabilities.is_native() {
+        // The back end sees nothing but the optimised MIR, which is at hand. Where that will do, no other need be written.
+        let open: Vec<_> = (0..trials.len()).filter(|&index| trials[index].wants_mir()).collect();
+        let asked: Vec<_> = open.iter().map(|&index| units[index].clone()).collect();
+        ask(session, Stage::Optimised, &asked, |reply| {
+            let trial = &mut trials[open[reply.unit]];
+            trial.add_if_blameless(Stage::Optimised, Inspection::of(trial.case, reply.outcome));
+        })?;
+    }
     for stage in [Stage::Lowered, Stage::Optimised] {
         let open: Vec<_> = (0..trials.len()).filter(|&index| trials[index].wants_mir()).collect();
         if capabilities.withheld.contains(stage) {
@@ -79,7 +89,7 @@ fn inspect(
     if capabilities.stages.contains(Stage::RunUnoptimised) {
         for trial in trials.into_iter().filter(|trial| trial.may_be_hidden()) {
             ask(session, Stage::RunUnoptimised, &[Unit::alone(trial.case)], |reply| {
-                trial.add_unoptimised(RunResult::of(trial.case, reply.outcome));
+                trial.add_unoptimised(RunResult::of(trial.case, Stage::RunUnoptimised, reply));
             })?;
         }
     }

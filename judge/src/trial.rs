@@ -3,13 +3,13 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use hakofuzz_engines::{Breakage, Ending, ErrorKind, Obstacle, Outcome, Run, RunError, Stage};
+use hakofuzz_engines::{Breakage, Ending, ErrorKind, Obstacle, Outcome, Reply, Run, RunError, Stage};
 use hakofuzz_ir::Unmodelled;
 use hakofuzz_ir::mir::{Module, PhiOrder};
 use hakofuzz_lang::{Basis, Case};
 use hakofuzz_oracles::blame::{Blame, Health, first_wrong_stage};
 use hakofuzz_oracles::output::{self, Agreement, Difference};
-use hakofuzz_oracles::{Doubt, Oracle, Violation};
+use hakofuzz_oracles::{Doubt, Oracle, Violation, native, ssa};
 
 use crate::inspection::{Inspection, interpret};
 use crate::{Depth, Failure, Judgement, Verdict, Visibility};
@@ -29,13 +29,14 @@ pub(crate) enum RunResult {
 }
 
 impl RunResult {
-    pub fn of(case: &Case, outcome: Outcome) -> Self {
-        let run = match outcome {
+    pub fn of(case: &Case, stage: Stage, reply: Reply) -> Self {
+        let as_compared = |run: Run| match case.basis {
             // Such a file is read without regard to its line ends.
-            Outcome::Ran(run) if case.basis == Basis::ExpectedFile => {
-                Run { output: run.output.replace("\r\n", "\n").into(), ..run.into_owned() }
-            }
-            Outcome::Ran(run) => run.into_owned(),
+            Basis::ExpectedFile => Run { output: run.output.replace("\r\n", "\n").into(), ..run.into_owned() },
+            _ => run.into_owned(),
+        };
+        let run = match reply.outcome {
+            Outcome::Ran(run) => as_compared(run),
             Outcome::Broke(breakage) => Run::silent(Ending::Broke(breakage)),
             Outcome::Unable(Obstacle::OutOfStack) if case.is_evaluated() && case.usage.depth <= SAFE_DEPTH => {
                 Run::silent(Ending::Broke(Breakage::StackOverflow))
@@ -44,8 +45,12 @@ impl RunResult {
             Outcome::Refused(reason) => return Self::Settled(Verdict::Refused(reason)),
             _ => unreachable!("an engine answers for the stage that it is asked for"),
         };
-        let right = output::seen_from_outside(case.expected_of(&run.output).into(), case.usage.returned);
-        match (output::compare(&right, &run), &run.ending) {
+        let agreement = if stage == Stage::Executable {
+            native::compare(case, &run, reply.line_buffered.map(as_compared).as_ref())
+        } else {
+            output::compare(&output::seen_from_outside(case.expected_of(&run.output).into(), case.usage.returned), &run)
+        };
+        match (agreement, &run.ending) {
             (Agreement::Same, _) => Self::Right(run),
             (Agreement::Differs(difference), _) => Self::Wrong(run, difference.into()),
             (Agreement::Unclear, Ending::Complained { message, .. }) if run.output.is_empty() => {
@@ -55,6 +60,10 @@ impl RunResult {
                 Self::Settled(Verdict::Inconclusive(Doubt::UnclearEnding(ending.to_string())))
             }
         }
+    }
+
+    fn is_invalid_ir(&self) -> bool {
+        matches!(self, Self::Wrong(_, Violation::Broke(Breakage::InvalidIr { .. })))
     }
 
     fn error(&self) -> Option<&RunError> {
@@ -69,6 +78,8 @@ impl RunResult {
 pub(crate) struct Trial<'a> {
     pub case: &'a Case,
     depth: Depth,
+    /// The stage of the run.
+    ran: Stage,
     run: RunResult,
     batch: Option<Arc<str>>,
     /// The stages so far, in order. Only the last can be wrong or unknown.
@@ -78,20 +89,40 @@ pub(crate) struct Trial<'a> {
 }
 
 impl<'a> Trial<'a> {
-    pub fn new(case: &'a Case, depth: Depth, run: RunResult, batch: Option<Arc<str>>) -> Self {
-        Self { case, depth, run, batch, stages: Vec::new(), unoptimised: None }
+    /// Starts from the reply for the stage at which the program `ran`.
+    pub fn new(case: &'a Case, depth: Depth, ran: Stage, mut reply: Reply) -> Self {
+        let (batch, run) = (reply.batch.take(), RunResult::of(case, ran, reply));
+        Self { case, depth, ran, run, batch, stages: Vec::new(), unoptimised: None }
     }
 
     /// Whether the MIR of the next stage is needed.
     pub fn wants_mir(&self) -> bool {
-        let is_open = self.stages.iter().all(|(_, seen)| matches!(seen.health, Health::Right | Health::Latent));
-        is_open
+        let is_passed = |(stage, seen): &(Stage, Inspection)| {
+            *stage != Stage::Optimised && matches!(seen.health, Health::Right | Health::Latent)
+        };
+        self.stages.iter().all(is_passed)
             && match self.run {
                 RunResult::Right(_) => self.depth == Depth::Full,
                 RunResult::Wrong(..) => self.depth != Depth::Run,
                 RunResult::Obstructed(_) => self.case.is_evaluated(),
                 RunResult::Settled(_) => false,
             }
+    }
+
+    /// Takes in a stage out of its turn, if nothing can be held against it or those before it.
+    pub fn add_if_blameless(&mut self, stage: Stage, seen: Inspection) {
+        let is_wrong = matches!(self.run, RunResult::Wrong(..));
+        if seen.health == Health::Right || (seen.health == Health::Latent && is_wrong && !self.is_undone_by(&seen)) {
+            self.stages.push((stage, seen));
+        }
+    }
+
+    /// Whether the LLVM IR is invalid, and so is the MIR in a way that a back end cannot be expected to mend.
+    fn is_undone_by(&self, seen: &Inspection) -> bool {
+        let is_harmless = |violation: &Violation| {
+            matches!(violation, Violation::Ssa(ssa::Defect { rule: ssa::Rule::PhiInputRepeated { .. }, .. }))
+        };
+        self.run.is_invalid_ir() && seen.health == Health::Latent && !seen.violations.iter().all(is_harmless)
     }
 
     /// Takes in a stage, set right by what only the compiler's own run can tell.
@@ -116,9 +147,10 @@ impl<'a> Trial<'a> {
             (RunResult::Wrong(_, symptom), Some(ErrorKind::LogicOnIntegers)) if seen.health != Health::Wrong => {
                 seen = Inspection { mir: seen.mir, ..Inspection::wrong(symptom.clone()) };
             }
+            _ if self.is_undone_by(&seen) => seen.health = Health::Wrong,
             // No MIR, however wrong, excuses a VM that dies. Endless recursion is the exception.
             (RunResult::Wrong(_, Violation::Broke(breakage)), _)
-                if seen.wrong.is_some() && *breakage != Breakage::StackOverflow =>
+                if self.ran == Stage::Run && seen.wrong.is_some() && *breakage != Breakage::StackOverflow =>
             {
                 seen.health = Health::Latent;
             }
@@ -143,8 +175,7 @@ impl<'a> Trial<'a> {
 
     /// What can be said if no further stage can be had. A wrong run is a failure even so.
     pub fn conclude_early(mut self) -> Option<Judgement> {
-        let has_all_stages = self.stages.iter().any(|(stage, _)| *stage == Stage::Optimised);
-        if self.may_be_hidden() || (self.wants_mir() && !has_all_stages) {
+        if self.may_be_hidden() || self.wants_mir() {
             let RunResult::Wrong(..) = self.run else { return None };
             let stage = if self.stages.is_empty() { Stage::Lowered } else { Stage::Optimised };
             self.stages.push((stage, Inspection::unknown(Doubt::Unfinished)));
@@ -161,13 +192,15 @@ impl<'a> Trial<'a> {
             RunResult::Settled(verdict) => return verdict.into(),
         };
         let mut healths: Vec<_> = self.stages.iter().map(|(stage, seen)| (*stage, seen.health)).collect();
-        healths.push((Stage::Run, run_health));
+        healths.push((self.ran, run_health));
         let mir = self.stages.last().map(|(_, seen)| seen.doubt.clone().map_or(Ok(()), Err));
         let batch = self.batch.take();
         let mut verdict = match first_wrong_stage(&healths) {
             // Its MIR was not run, so any stage may be at fault.
-            Some((Stage::Run, _)) if !self.case.is_evaluated() => self.run_at_fault(Blame::Unknown),
-            Some((Stage::Run, blame)) => self.run_at_fault(blame),
+            Some((stage, _)) if stage == self.ran && !self.case.is_evaluated() && !self.run.is_invalid_ir() => {
+                self.run_at_fault(Blame::Unknown)
+            }
+            Some((stage, blame)) if stage == self.ran => self.run_at_fault(blame),
             Some((stage, blame)) => self.mir_at_fault(stage, blame),
             None => match self.run {
                 RunResult::Obstructed(obstacle) => Verdict::Inconclusive(obstacle.into()),

@@ -17,6 +17,8 @@ pub enum Blame {
     Optimizer,
     /// The MIR is right, and running it goes wrong.
     Vm,
+    /// The MIR is right, and the executable that is made of it is wrong.
+    Backend,
     /// An earlier stage could not be judged.
     Unknown,
 }
@@ -45,6 +47,7 @@ pub fn first_wrong_stage(stages: &[(Stage, Health)]) -> Option<(Stage, Blame)> {
         _ if earlier.is_empty() => Blame::Unknown,
         Stage::Optimised => Blame::Optimizer,
         Stage::Run | Stage::RunUnoptimised => Blame::Vm,
+        Stage::Executable => Blame::Backend,
     };
     Some((stage, blame))
 }

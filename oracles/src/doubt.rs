@@ -73,7 +73,7 @@ impl Doubt {
             Self::Obstacle(Obstacle::OutOfMemory) => DoubtKind::Memory,
             Self::Obstacle(Obstacle::OutOfStack | Obstacle::SmallStack) => DoubtKind::Stack,
             Self::Obstacle(Obstacle::Killed(_)) => DoubtKind::Killed,
-            Self::Obstacle(Obstacle::Flood) | Self::UnclearEnding(_) => DoubtKind::Output,
+            Self::Obstacle(Obstacle::Flood | Obstacle::NoExecutable(_)) | Self::UnclearEnding(_) => DoubtKind::Output,
             Self::Obstacle(Obstacle::NoMir(_) | Obstacle::MalformedMir(_))
             | Self::MirWithheld
             | Self::MirRefused(_)

@@ -12,6 +12,7 @@ mod doubt;
 pub mod equivalence;
 pub mod gate;
 pub mod joinir;
+pub mod native;
 pub mod output;
 pub mod ownership;
 mod place;

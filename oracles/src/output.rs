@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use hakofuzz_core::Trap;
 use hakofuzz_engines::{Breakage, Ending, ErrorKind, Run, RunError};
+use serde::{Deserialize, Serialize};
 use similar::TextDiff;
 
 /// The exit code of nearly every error.
@@ -24,6 +25,9 @@ pub enum Difference {
     /// It trapped, and the reference did not, or not in this way.
     #[error("stops with an error: {:.200}", .0.message)]
     VmError(RunError),
+    /// It has the right values and the right ending, and printing them goes wrong.
+    #[error(transparent)]
+    Misprint(Misprint),
     /// It printed something else.
     #[error("prints other text than the reference")]
     WrongOutput,
@@ -35,6 +39,24 @@ pub enum Difference {
         /// How the run ended.
         actual: Box<Ending>,
     },
+}
+
+/// A way of printing right values wrongly. Of several, the first is reported.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, thiserror::Error)]
+#[serde(rename_all = "kebab-case")]
+pub enum Misprint {
+    /// An array comes out as its handle.
+    #[error("prints an array as a number")]
+    Array,
+    /// Null comes out as 0.
+    #[error("prints `null` as 0")]
+    Null,
+    /// A boolean comes out as 0 or 1.
+    #[error("prints a boolean as 1 or 0")]
+    Boolean,
+    /// The output is right only if it is flushed after each line.
+    #[error("holds back some of its lines, so that they come out of order or are lost")]
+    Order,
 }
 
 /// Whether two runs agree.

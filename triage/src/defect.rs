@@ -4,7 +4,7 @@ use hakofuzz_core::Trap;
 use hakofuzz_engines::{Breakage, ErrorKind};
 use hakofuzz_ir::mir::PhiOrder;
 use hakofuzz_judge::Failure;
-use hakofuzz_oracles::output::Difference;
+use hakofuzz_oracles::output::{Difference, Misprint};
 use hakofuzz_oracles::{Oracle, Violation};
 use serde::{Deserialize, Serialize};
 
@@ -38,6 +38,11 @@ pub(crate) enum Defect {
     StackOverflow,
     #[strum(to_string = "{0}")]
     Internal(String),
+    /// LLVM rejects the IR, by the gist of its objection.
+    #[strum(to_string = "{0}")]
+    InvalidIr(String),
+    #[strum(to_string = "{0}")]
+    Misprint(Misprint),
     #[strum(to_string = "{0}")]
     Ssa(SsaSlip),
     /// An objection of the compiler's own verifier, by its gist.
@@ -65,7 +70,9 @@ impl Defect {
                 ErrorKind::Trap(Trap::Type) | ErrorKind::LogicOnIntegers => Self::TypeError(error.gist.clone()?),
                 ErrorKind::Trap(_) | ErrorKind::Other => Self::VmError(error.gist.clone()?),
             },
+            Violation::Output(Difference::Misprint(misprint)) => Self::Misprint(*misprint),
             Violation::Output(_) => return None,
+            Violation::Broke(Breakage::InvalidIr { gist, .. }) => Self::InvalidIr(gist.clone()),
             Violation::Broke(Breakage::Panic { file, .. }) => file.clone().map_or(Self::Panic, Self::PanicIn),
             Violation::Broke(Breakage::Signal(signal)) => Self::Signal(*signal),
             Violation::Broke(Breakage::StackOverflow) => Self::StackOverflow,
@@ -91,7 +98,8 @@ impl Defect {
 
     /// Whether it is so exact that the program can add nothing.
     pub fn names_a_bug(&self) -> bool {
-        matches!(self, Self::SequentialPhis | Self::MissingExtern | Self::PanicIn(_) | Self::Rule(_))
+        use Defect::*;
+        matches!(self, SequentialPhis | MissingExtern | PanicIn(_) | Rule(_) | InvalidIr(_) | Misprint(_))
     }
 
     /// Whether it may come of how one route lowers a loop, as opposed to code that runs for all.
@@ -112,6 +120,8 @@ impl Defect {
             Self::Signal(signal) => format!("The compiler is killed by signal {signal}"),
             Self::StackOverflow => "The compiler overflows its stack".to_owned(),
             Self::Internal(invariant) => format!("Internal compiler error: {invariant}"),
+            Self::InvalidIr(gist) => format!("Invalid LLVM IR: {gist}"),
+            Self::Misprint(misprint) => format!("The executable {misprint}"),
             Self::Ssa(_) | Self::Worded(_) => self.to_string(),
             Self::Rejected(gist) if gist.starts_with(char::is_uppercase) => gist.clone(),
             Self::Rejected(rule) | Self::Rule(rule) => format!("The {oracle} oracle objects: {rule}"),

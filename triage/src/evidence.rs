@@ -37,6 +37,7 @@ impl Evidence {
         let mode_matters = match failure.blame {
             _ if matches!(defect, Some(Defect::Refusal(_))) => true,
             Blame::Lowering | Blame::Optimizer => capabilities.mode_changes_lowering,
+            Blame::Backend => false,
             Blame::Vm | Blame::Unknown => defect != Some(Defect::SequentialPhis),
         };
         Self {

@@ -31,7 +31,7 @@ pub(super) fn produce(
     let can_share = match stage {
         Stage::Run => invoker.binary.mode != Mode::RoundTrip,
         Stage::Lowered | Stage::Optimised => invoker.binary.mir_flag == Some(MirFlag::Unverified),
-        Stage::RunUnoptimised => false,
+        Stage::RunUnoptimised | Stage::Executable => false,
     };
     let mut batcher = Batcher { invoker, stage, replies: Vec::new() };
     let mut members = Vec::new();
@@ -100,7 +100,7 @@ impl Batcher<'_> {
         let left = (0..members.len()).filter(|index| settled.iter().all(|(done, _)| done != index));
         let left = left.map(|index| members[index]).collect();
         for (index, outcome) in settled {
-            self.replies.push(Reply { unit: members[index].position, outcome, batch: Some(Arc::clone(&source)) });
+            self.replies.push(Reply { batch: Some(Arc::clone(&source)), ..Reply::alone(members[index].position, outcome) });
         }
         Ok(left)
     }
@@ -133,7 +133,7 @@ impl Batcher<'_> {
         if (is_breakage(&outcome) || is_timeout(&outcome))
             && let Some(carrier) = self.replies[first..].iter_mut().find(|part| matches!(part.outcome, Outcome::Ran(_)))
         {
-            *carrier = Reply { unit: carrier.unit, outcome, batch: Some(source) };
+            *carrier = Reply { batch: Some(source), ..Reply::alone(carrier.unit, outcome) };
         }
         Ok(())
     }

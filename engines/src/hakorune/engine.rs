@@ -22,7 +22,7 @@ const USAGE_ERROR: u8 = 2;
 
 /// A Hakorune binary in one mode.
 #[derive(Debug, Clone)]
-pub struct Hakorune(Binary);
+pub struct Hakorune(pub(super) Binary);
 
 impl Hakorune {
     /// The name of the target in findings and stored files.
@@ -132,7 +132,7 @@ impl Engine for Hakorune {
             words.push(NO_OPTIMIZE.to_owned());
         }
         let flags: &[&str] = match shown {
-            Demonstration::Stage(Stage::Run | Stage::RunUnoptimised) => &[],
+            Demonstration::Stage(Stage::Run | Stage::RunUnoptimised | Stage::Executable) => &[],
             Demonstration::Stage(_) => &[self.0.mir_flag_for(home).into(), MIR_FILE],
             Demonstration::Verifier(_) => &["--verify"],
             Demonstration::Listing(_) => &["--dump-mir"],

@@ -46,7 +46,7 @@ pub(super) struct Answer {
 
 pub(super) struct Invoker<'a> {
     pub binary: &'a Binary,
-    sandbox: Sandbox<'a>,
+    pub sandbox: Sandbox<'a>,
 }
 
 impl<'a> Invoker<'a> {
@@ -83,6 +83,7 @@ impl<'a> Invoker<'a> {
                 self.run(file, self.binary.mode.lowering_only(), &[NO_OPTIMIZE], &[])
             }
             (Stage::Run, mode) => self.run(file, mode, &[], &[]),
+            (Stage::Executable, _) => unreachable!("a binary alone is not asked for an executable"),
         }
     }
 

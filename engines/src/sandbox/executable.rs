@@ -6,6 +6,7 @@ use std::io::{self, Read};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+use rustix::process::Pid;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::Halt;
@@ -32,6 +33,8 @@ pub(crate) struct Executable {
     pub given: PathBuf,
     /// A hash of its contents.
     pub hash: u64,
+    /// A file that a process of it may leave outside its folder.
+    pub litter: Option<fn(Pid) -> PathBuf>,
     stamp: Stamp,
 }
 
@@ -48,7 +51,7 @@ impl Executable {
             if !metadata.is_file() {
                 return Err(io::Error::other("it is not a file"));
             }
-            Ok(Self { hash: hash_of(&path)?, path, given: given.to_owned(), stamp: Stamp::of(&metadata) })
+            Ok(Self { hash: hash_of(&path)?, path, given: given.to_owned(), litter: None, stamp: Stamp::of(&metadata) })
         };
         pin().map_err(|cause| Halt::CannotStart { program: given.to_owned(), cause })
     }

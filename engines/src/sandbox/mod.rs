@@ -5,10 +5,12 @@ mod executable;
 mod folder;
 mod limits;
 mod process;
+mod server;
 mod spawn;
 
 pub(crate) use executable::Executable;
 pub use folder::Settings;
-pub(crate) use folder::{PROGRAM, Sandbox};
+pub(crate) use folder::{PROGRAM, Sandbox, Workspace};
 pub(crate) use limits::{MemoryLimit, has_a_small_stack};
 pub(crate) use process::{Finished, Status};
+pub(crate) use server::Server;

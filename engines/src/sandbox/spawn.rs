@@ -5,10 +5,9 @@
 #![allow(unsafe_code, reason = "there is no safe way to run code between fork and exec")]
 
 use std::ffi::{CString, OsStr, c_char, c_int, c_void};
-use std::fs::File;
 use std::io::{self, PipeReader};
 use std::mem::MaybeUninit;
-use std::os::fd::{AsRawFd, RawFd};
+use std::os::fd::{AsRawFd, BorrowedFd, RawFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::process::Command;
@@ -49,12 +48,11 @@ fn pointers(strings: &[CString]) -> Vec<*const c_char> {
 }
 
 /// Starts a command in `folder`, with exactly the variables that were set on it. Its program must be a path.
-pub(super) fn spawn(command: &Command, folder: &Path, limits: &[(Resource, Rlimit)]) -> io::Result<Child> {
+pub(super) fn spawn(command: &Command, folder: &Path, stdin: BorrowedFd, limits: &[(Resource, Rlimit)]) -> io::Result<Child> {
     let words = [command.get_program()].into_iter().chain(command.get_args());
     let args = words.map(c_string).collect::<io::Result<Vec<_>>>()?;
     let variables = command.get_envs().map(|(name, value)| [name, value.unwrap_or_default()].join(OsStr::new("=")));
     let env = variables.map(|variable| c_string(&variable)).collect::<io::Result<Vec<_>>>()?;
-    let stdin = File::open("/dev/null")?;
     let ((stdout, stdout_end), (stderr, stderr_end)) = (io::pipe()?, io::pipe()?);
     let launch = Launch {
         args: pointers(&args),

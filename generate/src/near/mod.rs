@@ -45,7 +45,7 @@ pub fn variant(seed: &Seed, index: u64) -> Option<Case> {
 fn edited(seed: &Seed, bytes: &mut Unstructured) -> Option<Seed> {
     let (mut dice, mut program, mut tables) = (Dice(bytes), seed.program.clone(), Tables::default());
     let swarm = Swarm::roll(&mut dice, Profile::Hakorune).plain();
-    let wider = if seed.is_core() { Wider::default() } else { Wider::roll(&mut dice).plain() };
+    let wider = if seed.is_core() { Wider::default() } else { Wider::roll(&mut dice, Profile::Hakorune).plain() };
     let mut sites = shape::sites(&program);
     sites.retain(|site| program[site.method].kind != MethodKind::Initialiser);
     let site = dice.pick_any(&sites)?;

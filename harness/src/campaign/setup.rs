@@ -93,7 +93,11 @@ pub struct Campaign<'a> {
 
 /// The mix of generated programs that suits an engine.
 pub fn profile_for(engine: &dyn Engine) -> Profile {
-    if engine.capabilities().is_external() { Profile::Hakorune } else { Profile::Broad }
+    match engine.capabilities() {
+        able if able.is_native() => Profile::Native,
+        able if able.is_external() => Profile::Hakorune,
+        _ => Profile::Broad,
+    }
 }
 
 impl<'a> Campaign<'a> {

@@ -64,7 +64,7 @@ impl<'a> Worker<'a> {
         is_needless: &AtomicBool,
     ) -> Result<u64, Cut> {
         let campaign = self.campaign;
-        let feedback = (profile_for(campaign.engines[0]) == Profile::Hakorune).then(Feedback::default);
+        let feedback = (profile_for(campaign.engines[0]) != Profile::Broad).then(Feedback::default);
         let mut triage = Triage::new(campaign.effort());
         triage.follows_other_bugs = campaign.follows_other_bugs;
         let mut tally = Tally { campaign, results, triage, feedback, cut: None, failures: 0 };

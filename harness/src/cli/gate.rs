@@ -10,6 +10,7 @@ use hakofuzz::input::{BadInput, Named};
 use hakofuzz::results::{Record, Results};
 use hakofuzz::store::Store;
 use hakofuzz::text::counted;
+use hakofuzz_engines::Native;
 
 use super::conclude::{conclude, judge_all};
 use super::console::{Exit, say};
@@ -26,6 +27,9 @@ pub struct Args {
     /// Fail only where HEAD is worse than this binary
     #[arg(long, value_name = "BIN", requires = "hakorune", conflicts_with_all = ["write_known", "target"])]
     base: Option<PathBuf>,
+    /// The back end of --base [default: the one beside that binary, or else the same as --native]
+    #[arg(long, value_name = "DIR", requires_all = ["base", "native"])]
+    base_native: Option<PathBuf>,
     /// The commit of --base, to mark the suspects that the change touched [default: the one checked out where it lies]
     #[arg(long, value_name = "REV", requires_all = ["base", "coverage"])]
     base_commit: Option<String>,
@@ -171,13 +175,18 @@ impl Args {
         base: &Path,
         accepted: Option<&KnownBaseline>,
     ) -> Result<Record> {
-        let (cache, engines) = (self.cache.open()?, self.target.in_each_mode(base, &targets.settings)?);
+        let native = self.back_end_of(base);
+        let (cache, engines) = (self.cache.open()?, self.target.in_each_mode(base, native, &targets.settings)?);
         let engines: Vec<_> = engines.iter().map(Box::as_ref).collect();
         let of_base = Remembered::open(&cache, &engines, &suite.programs);
         let bases = Bases { engines, right: of_base.right(), accepted: accepted.map(|file| file as &dyn Recorded) };
         let campaign = self.campaign(targets, suite, Baseline::Engines(&bases));
         let mut record = judge(&campaign, suite);
         record.target = format!("{}, against {}", record.target, Record::describe(&bases.engines));
+        if native.is_some() && native == self.target.native() {
+            let note = "BASE has HEAD's back end, so no change to that was tested. --base-native names BASE's own.";
+            record.notes.insert(0, note.to_owned());
+        }
 
         let results = record.results();
         of_base.add(&results.cells, |cell| &cell.base);
@@ -189,6 +198,12 @@ impl Args {
         }
         record.seconds = campaign.start.elapsed().as_secs_f64();
         Ok(record)
+    }
+
+    /// The folder of BASE's back end, if executables are tested.
+    fn back_end_of<'a>(&'a self, base: &'a Path) -> Option<&'a Path> {
+        let beside = base.parent().filter(|folder| Native::is_in(folder));
+        self.target.native().map(|of_head| self.base_native.as_deref().or(beside).unwrap_or(of_head))
     }
 
     /// The command after which this gate lets its regressions pass.

@@ -174,7 +174,7 @@ impl CorpusOption {
     /// Those of the `seeds` that a profile uses. The others are counted in a message.
     pub fn for_profile(&self, mut seeds: Vec<Seed>, profile: Profile) -> Result<Vec<Seed>, BadInput> {
         let all = seeds.len();
-        seeds.retain(|seed| profile == Profile::Hakorune || seed.is_core());
+        seeds.retain(|seed| profile != Profile::Broad || seed.is_core());
         if seeds.is_empty() && all > 0 {
             let cause = "there is no program here that is inside the subset of the built-in lowerings";
             return Err(BadInput::at(&self.corpus[0], cause));

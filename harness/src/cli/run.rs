@@ -82,7 +82,7 @@ impl Args {
         let corpus = self.corpus.seeds()?;
         let named_previous = self.previous.as_deref().map(Record::read).transpose()?;
         let (claimed, stored) = self.open()?;
-        let targets = self.target.with_coverage(self.target.start()?, &self.coverage)?;
+        let targets = self.target.with_coverage(self.target.start_to_hunt()?, &self.coverage)?;
         let corpus = self.corpus.for_profile(corpus, profile_for(targets.engines()[0]))?;
         let mut store = claimed.map_or_else(|| Store::create(None, "run"), Ok)?;
         let fresh = self.plan(&targets.engines(), &corpus);

@@ -9,7 +9,7 @@ use hakofuzz::campaign::{Campaign, Programs};
 use hakofuzz::config::Config;
 use hakofuzz::locate::Coverage;
 use hakofuzz::sources::Resolver;
-use hakofuzz_engines::{BuiltIn, Configuration, Engine, Hakorune, Mode, Settings, Stop};
+use hakofuzz_engines::{BuiltIn, Configuration, Engine, Hakorune, Mode, Native, Settings, Stop};
 use hakofuzz_oracles::gate::Waivers;
 use strum::VariantNames;
 
@@ -25,6 +25,9 @@ pub struct TargetOptions {
     /// Run the binary in this mode; repeat it for several
     #[arg(long, value_name = "NAME", requires = "hakorune", value_parser = modes())]
     mode: Vec<Mode>,
+    /// Also run programs as executables; DIR holds ny-llvmc, libhako_llvmc_ffi.so and libnyash_kernel.a
+    #[arg(long, value_name = "DIR", requires = "hakorune")]
+    native: Option<PathBuf>,
     /// Test a command that the configuration file names; repeat it for several
     #[arg(long, value_name = "NAME", conflicts_with = "fault")]
     target: Vec<String>,
@@ -88,13 +91,18 @@ impl TargetOptions {
         Some(modes.chain(others.into_iter().map(|one| ["--target".to_owned(), one.target.clone()])).flatten().collect())
     }
 
+    /// Starts them to hunt for bugs. A back end then has all of the time, unless modes of the VM are chosen too.
+    pub fn start_to_hunt(&self) -> Result<Targets> {
+        if self.native.is_some() { self.start_in(&[]) } else { self.start() }
+    }
+
     /// Starts them with a binary in the `usual` modes unless the user chose others.
     pub fn start_in(&self, usual: &[Mode]) -> Result<Targets> {
         let modes = distinct(if self.mode.is_empty() { usual } else { &self.mode });
         let settings = Settings { timeout: self.timeout, stop: catch_signals()? };
         let config = if self.target.is_empty() { None } else { Some(Config::read(&self.config)?) };
         let mut engines = match &self.hakorune {
-            Some(binary) => probe(binary, &modes, &settings)?,
+            Some(binary) => probe(binary, &modes, self.native.as_deref(), &settings)?,
             None => Vec::new(),
         };
         if let Some(config) = config {
@@ -128,14 +136,21 @@ impl TargetOptions {
         Ok(Targets { coverage: option.start(&self.mode, &targets.settings)?, ..targets })
     }
 
-    /// A Hakorune binary in the modes that were chosen.
-    pub fn in_each_mode(&self, binary: &Path, settings: &Settings) -> Result<Vec<Box<dyn Engine>>> {
-        probe(binary, &or_default_mode(&self.mode), settings)
+    /// The folder of the back end, if one was chosen.
+    pub fn native(&self) -> Option<&Path> {
+        self.native.as_deref()
+    }
+
+    /// Another Hakorune binary, with its back end if it has one, in the modes that were chosen.
+    pub fn in_each_mode(&self, binary: &Path, native: Option<&Path>, settings: &Settings) -> Result<Vec<Box<dyn Engine>>> {
+        probe(binary, &or_default_mode(&self.mode), native, settings)
     }
 }
 
-fn probe(binary: &Path, modes: &[Mode], settings: &Settings) -> Result<Vec<Box<dyn Engine>>> {
-    Ok(Hakorune::probe(binary, modes, settings)?.into_iter().map(|engine| Box::new(engine) as _).collect())
+fn probe(binary: &Path, modes: &[Mode], native: Option<&Path>, settings: &Settings) -> Result<Vec<Box<dyn Engine>>> {
+    let vms = Hakorune::probe(binary, modes, settings)?.into_iter().map(|engine| Box::new(engine) as _);
+    let native = native.map(|folder| Native::probe(binary, folder, settings)).transpose()?;
+    Ok(vms.chain(native.map(|engine| Box::new(engine) as _)).collect())
 }
 
 /// The modes that were chosen, each once, or else the default one.

@@ -27,7 +27,7 @@ impl Stock {
     pub fn new(profile: Profile, file: Option<SuiteFile>) -> Self {
         let chosen = match profile {
             Profile::Broad => Vec::new(),
-            Profile::Hakorune => file.unwrap_or_else(SuiteFile::built_in).with_the_written(),
+            Profile::Hakorune | Profile::Native => file.unwrap_or_else(SuiteFile::built_in).with_the_written(),
         };
         Self { chosen, generator: Generator::new(profile) }
     }

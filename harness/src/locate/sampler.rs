@@ -94,6 +94,8 @@ impl<'e> Sampler<'e> {
             Blame::Optimizer => (Some(Stage::Lowered), Stage::Optimised),
             Blame::Vm => (Some(Stage::Optimised), Stage::Run),
             Blame::Unknown => (None, Stage::Run),
+            // The back end is not in the instrumented binary.
+            Blame::Backend => return Ok(None),
         };
         let stages = self.counting.engine().capabilities().stages;
         let before = before.filter(|&stage| stages.contains(stage));

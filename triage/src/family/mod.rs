@@ -74,7 +74,7 @@ impl Family {
 fn essential(signature: &Signature) -> Vec<Need> {
     let needs = signature.constructs.essential();
     match signature.traits.blame {
-        Blame::Lowering | Blame::Unknown => needs,
+        Blame::Lowering | Blame::Backend | Blame::Unknown => needs,
         Blame::Optimizer | Blame::Vm => needs.into_iter().map(|need| Need::anywhere(need.construct)).collect(),
     }
 }

@@ -1,0 +1,153 @@
+//! One worker's way from a unit to the run of its executable.
+
+use std::fs;
+use std::process::Command;
+use std::time::Duration;
+
+use rustc_hash::FxHashMap;
+
+use super::backend::{Backend, RUN_ENV};
+use super::messages::{invalid_ir, read_execution, read_failure};
+use super::shortcut::{Host, Hosted, MODULE, Shortcut};
+use super::toolchain::{OPT, Toolchain};
+use crate::hakorune::binary::{Binary, MirFlag};
+use crate::hakorune::invoke::{File, Invoker, MIR_FILE};
+use crate::sandbox::{Executable, Finished, Status};
+use crate::{Halt, Outcome, Reply, Route, Session, Stage, Unit};
+
+pub(super) const EXECUTABLE: &str = "program";
+
+/// The outcome of a run, and the same with C's stdout flushed after each line.
+type Runs = (Outcome<'static>, Option<Outcome<'static>>);
+
+pub(super) struct NativeSession<'a> {
+    backend: &'a Backend,
+    toolchain: &'a Toolchain,
+    /// It comes before the front end, in whose folder it runs.
+    host: Option<Host<'a>>,
+    front: Invoker<'a>,
+    /// The MIR that the last executables were made from, by their source.
+    compiled: FxHashMap<String, Outcome<'static>>,
+}
+
+impl<'a> NativeSession<'a> {
+    pub fn new(
+        binary: &'a Binary,
+        backend: &'a Backend,
+        toolchain: &'a Toolchain,
+        shortcut: Option<&'a Shortcut>,
+    ) -> Result<Self, Halt> {
+        let (host, front) = (shortcut.map(Host::new), Invoker::new(binary)?);
+        Ok(Self { backend, toolchain, host, front, compiled: FxHashMap::default() })
+    }
+
+    /// Writes the MIR that the back end is given.
+    fn optimised(&self, unit: &Unit) -> Result<Outcome<'static>, Halt> {
+        Ok(self.front.emit(&File::from(unit), Stage::Optimised, MirFlag::Verified)?.outcome)
+    }
+
+    fn execute(&mut self, unit: &Unit) -> Result<Runs, Halt> {
+        self.backend.check_unchanged()?;
+        match self.optimised(unit)? {
+            Outcome::InvalidMir { gist, .. } => {
+                return Ok((Outcome::Refused(format!("its own verifier rejects the MIR: {gist}")), None));
+            }
+            // The back end may be able to read what we cannot.
+            mir @ (Outcome::Mir(_) | Outcome::Unable(crate::Obstacle::MalformedMir(_))) => {
+                self.compiled.extend(unit.home.is_none().then(|| (unit.source().into_owned(), mir)));
+            }
+            other => return Ok((other, None)),
+        }
+        let by_shortcut = if unit.takes_no_shortcut { None } else { self.in_the_host(unit)? };
+        by_shortcut.map_or_else(|| self.linked(unit), Ok)
+    }
+
+    fn driver(&self, emit: &str) -> Command {
+        let mut command = self.front.sandbox.command_of(&self.backend.driver);
+        command.args(["--in", MIR_FILE, "--emit", emit, "--out", EXECUTABLE]);
+        command.envs(Backend::variables(&self.backend.folder, self.toolchain)).env("NYASH_LLVM_ROUTE_TRACE", "1");
+        command
+    }
+
+    fn failure(&self, finished: &Finished, unit: &Unit) -> Result<Runs, Halt> {
+        self.front.sandbox.check_room(finished)?;
+        let mir = fs::read_to_string(self.front.sandbox.path(MIR_FILE)).unwrap_or_default();
+        Ok((read_failure(finished, unit, &mir), None))
+    }
+
+    /// The CPU time that an executable gets, and whether that is more than any faithful run takes.
+    fn cpu_time(&self, unit: &Unit, margin: u32) -> (Duration, bool) {
+        let most = self.front.binary.settings.timeout * unit.budget.patience / 4;
+        match unit.budget.native_time.map(|ample| ample * margin) {
+            Some(ample) if ample <= most => (ample, true),
+            _ => (most, false),
+        }
+    }
+
+    /// The shortcut. None if it tells nothing.
+    fn in_the_host(&mut self, unit: &Unit) -> Result<Option<Runs>, Halt> {
+        let (mut command, (cpu, is_ample)) = (self.driver("obj"), self.cpu_time(unit, 1));
+        let (Some(host), sandbox) = (&mut self.host, &self.front.sandbox) else { return Ok(None) };
+        // When `opt` fails, the shim saves the IR that it has written.
+        command.envs([(OPT, "false"), ("NYASH_LLVM_DUMP_IR", MODULE)]).envs(host.shortcut.preload());
+        let finished = sandbox.run_of(&self.backend.driver, command, unit.budget, None)?;
+        if finished.status != Status::Exited(1) || !sandbox.path(MODULE).exists() {
+            return Ok(Some(self.failure(&finished, unit)?).filter(|(it, _)| matches!(it, Outcome::Refused(_))));
+        }
+        sandbox.check_room(&finished)?;
+        let read = |finished| read_execution(&finished, unit, is_ample);
+        Ok(match host.run(sandbox, unit.budget, cpu)? {
+            Some(Hosted::Invalid(message)) => Some((Outcome::Broke(invalid_ir(&message)), None)),
+            Some(Hosted::Ran { plain, line_buffered }) => Some((read(plain), Some(read(line_buffered)))),
+            None => None,
+        }
+        // More time is what a linked executable gets.
+        .filter(|(plain, _)| !matches!(plain, Outcome::Unable(_))))
+    }
+
+    /// Upstream's own route.
+    fn linked(&self, unit: &Unit) -> Result<Runs, Halt> {
+        let (sandbox, mut command) = (&self.front.sandbox, self.driver("exe"));
+        command.arg("--nyrt").arg(&self.backend.folder);
+        let finished = sandbox.run_of(&self.backend.driver, command, unit.budget.patient(), None)?;
+        if finished.status != Status::Exited(0) || !sandbox.path(EXECUTABLE).exists() {
+            return self.failure(&finished, unit);
+        }
+        let executable = Executable::find(&sandbox.path(EXECUTABLE), None)?;
+        let (cpu, is_ample) = self.cpu_time(unit, 4);
+        let run = |program: &Executable, args: &[&str]| {
+            let mut command = sandbox.command_of(program);
+            command.args(args).envs(RUN_ENV);
+            Ok::<_, Halt>(read_execution(&sandbox.run_of(program, command, unit.budget, Some(cpu))?, unit, is_ample))
+        };
+        let plain = run(&executable, &[])?;
+        let line_buffered = match plain {
+            Outcome::Ran(_) => Some(run(&self.toolchain.stdbuf, &["-oL", &format!("./{EXECUTABLE}")])?),
+            _ => None,
+        };
+        Ok((plain, line_buffered))
+    }
+}
+
+impl Session for NativeSession<'_> {
+    fn produce(&mut self, stage: Stage, units: &[Unit], receive: &mut dyn FnMut(Reply)) -> Result<(), Halt> {
+        if stage == Stage::Lowered {
+            return Session::produce(&mut self.front, stage, units, receive);
+        } else if stage == Stage::Executable {
+            self.compiled.clear();
+        }
+        for (position, unit) in units.iter().enumerate() {
+            let (outcome, line_buffered) = match stage {
+                Stage::Executable => self.execute(unit)?,
+                _ => (self.compiled.remove(&*unit.source()).map_or_else(|| self.optimised(unit), Ok)?, None),
+            };
+            let line_buffered = if let Some(Outcome::Ran(run)) = line_buffered { Some(run) } else { None };
+            receive(Reply { line_buffered, ..Reply::alone(position, outcome) });
+        }
+        Ok(())
+    }
+
+    fn routes(&mut self, unit: &Unit) -> Result<Vec<Route>, Halt> {
+        self.front.routes(unit)
+    }
+}
