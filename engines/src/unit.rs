@@ -57,7 +57,14 @@ impl<'a> Unit<'a> {
             patience: 1,
             is_frugal: false,
         };
-        Self { program: &case.program, written: case.written.as_deref(), home: case.home(), invocation: None, takes_no_shortcut: false, budget }
+        Self {
+            program: &case.program,
+            written: case.written.as_deref(),
+            home: case.home(),
+            invocation: None,
+            takes_no_shortcut: false,
+            budget,
+        }
     }
 
     /// A program that may share a process, if its form allows that.

@@ -7,7 +7,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::generator::Language;
-use crate::{Generator, Origin, Seed};
+use crate::{Generator, Origin, Profile, Seed};
 use hakofuzz_lang::Case;
 use hakofuzz_lang::features::{Feature, Features};
 
@@ -61,30 +61,65 @@ impl Group {
 /// Something that a program is made of.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 enum Ingredient {
-    Feature(Feature),
-    Origin(Origin),
+    Feature(Group, Feature),
+    Origin(Group, Origin),
+    Risk(u64),
 }
+
+/// Gives a number for each thing in a program that the caller expects to matter, beyond its features.
+pub type Risks<'a> = &'a dyn Fn(&Case) -> Vec<u64>;
 
 /// What a program is scored by.
-fn ingredients(case: &Case, origin: Origin) -> impl Iterator<Item = (Group, Ingredient)> + use<> {
+fn ingredients(case: &Case, origin: Origin, risks: Risks) -> impl Iterator<Item = Ingredient> + use<> {
     let features = Features::of(&case.program);
-    let (group, all) = (Group::of(features), features.iter().map(Ingredient::Feature));
-    all.chain([Ingredient::Origin(origin)]).map(move |ingredient| (group, ingredient))
+    let group = Group::of(features);
+    let all = features.iter().map(move |feature| Ingredient::Feature(group, feature));
+    all.chain([Ingredient::Origin(group, origin)]).chain(risks(case).into_iter().map(Ingredient::Risk))
 }
 
-const DRAWS: u64 = 8;
-/// A size in nodes. A larger program costs more to compile and reduce, and is more often refused or stopped by a
-/// common bug, so it is drawn again more often.
-const USUAL_COST: u64 = 85;
-/// The same for a program that may go beyond the core subset, and so has more to declare and to print.
-const USUAL_WIDER_COST: u64 = 170;
 const MAX_FOUND: usize = 12;
+
+/// How choosy the feedback is, which depends on what a program costs the target.
+struct Choice {
+    /// How many programs are made, at most, for one that is taken.
+    draws: u64,
+    /// A size in nodes. A larger program costs more to compile and reduce, and is more often refused or stopped by a
+    /// common bug, so it is drawn again more often.
+    usual_cost: u64,
+    /// The least chance in thousandths of an idiom, whatever its size, and of a program whose ingredients are a waste.
+    least_for_an_idiom: u64,
+    least_for_waste: u64,
+}
+
+impl Choice {
+    /// A program that may go beyond the core subset has more to declare and to print. Some routes take nothing smaller
+    /// than their idiom; a back end has no routes.
+    fn of(profile: Profile, language: Language) -> Self {
+        let for_a_vm = |usual_cost| Self { draws: 8, usual_cost, least_for_an_idiom: 300, least_for_waste: 50 };
+        match (profile, language) {
+            (Profile::Native, _) => Self { draws: 24, usual_cost: 65, least_for_an_idiom: 0, least_for_waste: 10 },
+            (_, Language::Core) => for_a_vm(85),
+            (_, Language::Wider) => for_a_vm(170),
+        }
+    }
+
+    /// The chance in thousandths that a program of this size is taken.
+    fn for_size(&self, case: &Case, origin: Origin) -> u64 {
+        let cost = (case.program.exprs.len() + case.program.stmts.len() + 10 * case.program.methods.len()) as u64;
+        let chance = (1000 * self.usual_cost / cost.max(self.usual_cost)).pow(4) / 1_000_000_000;
+        if matches!(origin, Origin::Idiom(_) | Origin::WiderIdiom(_)) {
+            chance.max(self.least_for_an_idiom)
+        } else {
+            chance
+        }
+    }
+}
 
 /// What one block has learnt.
 #[derive(Debug, Default)]
 pub struct Feedback {
     overall: Score,
-    scores: FxHashMap<(Group, Ingredient), Score>,
+    scores: FxHashMap<Ingredient, Score>,
     shapes: FxHashSet<u64>,
     found: Vec<Seed>,
     /// How many seeds have been found. The newest replaces the oldest.
@@ -92,35 +127,44 @@ pub struct Feedback {
 }
 
 impl Feedback {
-    /// Makes program number `index`, from the grammar, the idioms, the user's `corpus` and the seeds found so far.
-    pub fn draw(&self, generator: &mut Generator, seed: u64, index: u64, corpus: &[Seed], case: &mut Case) -> Origin {
+    /// Makes program number `index` of a `seed`, from the grammar, the idioms, the user's `corpus` and the seeds found so far.
+    pub fn draw(
+        &self,
+        generator: &mut Generator,
+        (seed, index): (u64, u64),
+        corpus: &[Seed],
+        risks: Risks,
+        case: &mut Case,
+    ) -> Origin {
         let given: Vec<_> = corpus.iter().chain(&self.found).collect();
-        let usual = if generator.language_of(index) == Language::Core { USUAL_COST } else { USUAL_WIDER_COST };
+        let choice = Choice::of(generator.profile(), generator.language_of(index));
         let mut origin = Origin::Grammar;
-        for variant in 0..DRAWS {
+        for variant in 0..choice.draws {
             origin = generator.seeded(seed, index, variant, &given, case);
-            let scores = ingredients(case, origin).map(|key| self.scores.get(&key).copied().unwrap_or_default());
-            let worst = scores.map(Score::worth).min().unwrap_or(1000);
-            let relative = 1000 * worst / self.overall.worth().max(1);
-            let roll = xxhash_rust::xxh3::xxh3_64_with_seed(&(index * DRAWS + variant).to_le_bytes(), seed) % 1000;
-            let cost = (case.program.exprs.len() + case.program.stmts.len() + 10 * case.program.methods.len()) as u64;
-            let for_size = (1000 * usual / cost.max(usual)).pow(4) / 1_000_000_000;
-            // Some routes take nothing smaller than their idiom.
-            let for_size =
-                if matches!(origin, Origin::Idiom(_) | Origin::WiderIdiom(_)) { for_size.max(300) } else { for_size };
-            if roll < (relative.pow(4) / 1_000_000_000 + 50).min(1000) * for_size / 1000 {
+            let roll =
+                xxhash_rust::xxh3::xxh3_64_with_seed(&(index * choice.draws + variant).to_le_bytes(), seed) % 1000;
+            let for_size = choice.for_size(case, origin);
+            let for_worth =
+                || (self.relative_worth(case, origin, risks).pow(4) / 1_000_000_000 + choice.least_for_waste).min(1000);
+            if roll < for_size && roll < for_worth() * for_size / 1000 {
                 break;
             }
         }
         origin
     }
 
+    /// The worth of a program's worst ingredient, in thousandths of the worth of all programs.
+    fn relative_worth(&self, case: &Case, origin: Origin, risks: Risks) -> u64 {
+        let scores = ingredients(case, origin, risks).map(|key| self.scores.get(&key).copied().unwrap_or_default());
+        1000 * scores.map(Score::worth).min().unwrap_or(1000) / self.overall.worth().max(1)
+    }
+
     /// Takes note of how a program did. `corpus` is the number of the user's seeds.
-    pub fn learn(&mut self, case: &Case, origin: Origin, gain: Yield, corpus: usize) {
+    pub fn learn(&mut self, case: &Case, origin: Origin, gain: Yield, corpus: usize, risks: Risks) {
         let wasted = u32::from(matches!(gain, Yield::KnownFinding | Yield::Refused));
         let count = |score: &mut Score| *score = Score { tried: score.tried + 1, wasted: score.wasted + wasted };
         count(&mut self.overall);
-        ingredients(case, origin).for_each(|key| count(self.scores.entry(key).or_default()));
+        ingredients(case, origin, risks).for_each(|key| count(self.scores.entry(key).or_default()));
 
         let is_new = match gain {
             Yield::Agreed(Some(shape)) => self.shapes.insert(shape),
@@ -129,8 +173,9 @@ impl Feedback {
         if let Some(seed) = is_new.then(|| Seed::new(case.program.clone())).flatten() {
             let place = self.finds % MAX_FOUND;
             self.finds += 1;
-            let replaced = Ingredient::Origin(Origin::Given(corpus + place));
-            self.scores.retain(|&(_, ingredient), _| ingredient != replaced);
+            let replaced = Origin::Given(corpus + place);
+            self.scores
+                .retain(|&ingredient, _| !matches!(ingredient, Ingredient::Origin(_, origin) if origin == replaced));
             self.found.splice(place..(place + 1).min(self.found.len()), [seed]);
         }
     }

@@ -48,9 +48,13 @@ impl Generator {
         Self { profile, ..Self::default() }
     }
 
+    pub(crate) fn profile(&self) -> Profile {
+        self.profile
+    }
+
     /// The language of program number `index`, in all of its variants.
     pub(crate) fn language_of(&self, index: u64) -> Language {
-        if index.is_multiple_of(self.profile.choose([2, 2, 5])) { Language::Core } else { self.language }
+        if index.is_multiple_of(2) && self.profile != Profile::Native { Language::Core } else { self.language }
     }
 
     /// Makes program number `index` of a seed, in `case`. Each `variant` is an independent draw.
@@ -95,14 +99,13 @@ impl Generator {
             (Profile::Broad, _) => 3,
             (Profile::Hakorune, Language::Core) => 45,
             (Profile::Hakorune, Language::Wider) => 14,
-            (Profile::Native, Language::Core) => 40,
-            (Profile::Native, Language::Wider) => 2,
+            (Profile::Native, _) => 1,
         };
         if dice.chance(usable.len().min(40) as u8 + if usable.is_empty() { 0 } else { 10 }) {
             Origin::Given(usable[dice.below(usable.len())])
         } else if dice.chance(idioms) {
             Origin::Idiom(dice.below(IDIOMS.len()))
-        } else if language == Language::Wider && dice.chance(self.profile.choose([22, 22, 8])) {
+        } else if language == Language::Wider && dice.chance(self.profile.choose([22, 22, 3])) {
             Origin::WiderIdiom(dice.below(WIDER_IDIOMS.len()))
         } else {
             Origin::Grammar

@@ -33,7 +33,7 @@ mod swarm;
 mod sweep;
 mod wider;
 
-pub use feedback::{Feedback, Yield};
+pub use feedback::{Feedback, Risks, Yield};
 pub use generator::Generator;
 pub use inputs::with_many_inputs;
 pub use near::variant;

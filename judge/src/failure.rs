@@ -91,14 +91,30 @@ impl Failure {
         }
     }
 
+    /// Whether only the printing of its values is wrong.
+    pub fn has_right_values(&self) -> bool {
+        matches!(self.lead, Violation::Output(Difference::Misprint(_)))
+    }
+
+    /// Of the failures of one program in several configurations, the first with the highest precedence is reported.
+    ///
+    /// A slip in the MIR that the VM forgives can keep a back end from working at all, and a misprint hides nothing.
+    pub fn precedence(&self) -> u8 {
+        match self.blame {
+            Blame::Backend if self.has_right_values() => 0,
+            Blame::Backend => 2,
+            _ => 1,
+        }
+    }
+
     /// Its row or column in the gate's table.
     pub fn standing(&self) -> Standing {
         let run_broke = matches!(self.shown, Some(Run { ending: Ending::Broke(_), .. }));
         match (&self.lead, self.visibility) {
             (Violation::Broke(_), _) => Standing::Broke,
             (_, Visibility::WithoutOptimiser | Visibility::InIr) => Standing::Latent,
-            // Its values are right, so it is worse if they go wrong.
-            (Violation::Output(Difference::Misprint(_)), _) => Standing::Latent,
+            // It is worse if they go wrong too.
+            _ if self.has_right_values() => Standing::Latent,
             (Violation::NewlyRefused(_), _) => Standing::Refused,
             _ if run_broke => Standing::Broke,
             _ => Standing::Wrong,

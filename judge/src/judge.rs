@@ -96,7 +96,8 @@ impl<'e> Judge<'e> {
             return Ok(None);
         }
         let (unit, seen) = (Unit { takes_no_shortcut: true, ..Unit::alone(case) }, &mut Observations::default());
-        let screened = pipeline::judge_all(&mut *self.session, self.capabilities, &[(case, Depth::Full)], &[unit], seen);
+        let screened =
+            pipeline::judge_all(&mut *self.session, self.capabilities, &[(case, Depth::Full)], &[unit], seen);
         Ok(Some(screened.complete()?.remove(0).verdict))
     }
 

@@ -21,6 +21,9 @@ pub enum Doubt {
     /// The process ended like this, which may be right or may be an error.
     #[error("its ending may be a result or an error ({0})")]
     UnclearEnding(String),
+    /// It fails where it is loaded into a host, and not in that way as an executable of its own.
+    #[error("it fails by hakofuzz's shortcut, and not in that way by upstream's own route")]
+    Unconfirmed,
     /// The work was stopped before its MIR was looked at.
     #[error("the run ended first")]
     Unfinished,
@@ -73,7 +76,9 @@ impl Doubt {
             Self::Obstacle(Obstacle::OutOfMemory) => DoubtKind::Memory,
             Self::Obstacle(Obstacle::OutOfStack | Obstacle::SmallStack) => DoubtKind::Stack,
             Self::Obstacle(Obstacle::Killed(_)) => DoubtKind::Killed,
-            Self::Obstacle(Obstacle::Flood | Obstacle::NoExecutable(_)) | Self::UnclearEnding(_) => DoubtKind::Output,
+            Self::Obstacle(Obstacle::Flood | Obstacle::NoExecutable(_))
+            | Self::UnclearEnding(_)
+            | Self::Unconfirmed => DoubtKind::Output,
             Self::Obstacle(Obstacle::NoMir(_) | Obstacle::MalformedMir(_))
             | Self::MirWithheld
             | Self::MirRefused(_)

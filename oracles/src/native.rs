@@ -31,7 +31,7 @@ pub fn compare(case: &Case, plain: &Run, line_buffered: Option<&Run>) -> Agreeme
     }
 }
 
-/// What `get` gives for a boolean, and for an element that is missing.
+/// What `get` gives for a boolean, and for an element or an entry that is missing.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Elements {
     AsStored,
@@ -49,7 +49,8 @@ struct Reading<'a> {
 impl Reading<'_> {
     fn of(case: &Case, elements: Elements) -> Self {
         let mut watcher = Watcher::new(&case.program, elements);
-        let run = Run::from(Evaluator::default().run(&case.program, &[], case.nearby_limits(), &mut watcher)).into_owned();
+        let run =
+            Run::from(Evaluator::default().run(&case.program, &[], case.nearby_limits(), &mut watcher)).into_owned();
         Self { run, prints: watcher.prints }
     }
 
@@ -124,6 +125,7 @@ impl Hooks for Watcher<'_> {
         let is_a_number = self.elements == Elements::AsNumbers && self.reads_an_element(expr);
         let value = match value {
             Value::Null if is_a_number => Value::Int(0),
+            Value::Str(_) if is_a_number && heap.is_missing_entry(value) => Value::Int(0),
             Value::Bool(truth) if is_a_number => Value::Int(truth.into()),
             other => other,
         };

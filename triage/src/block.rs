@@ -13,8 +13,9 @@ use crate::as_written;
 use crate::effort::{Cut, Effort};
 use crate::evidence::Evidence;
 use crate::finding::{Exemplar, Finding};
+use crate::known_needs::{Guess, KnownNeeds};
 use crate::mechanism::Mechanism;
-use crate::needs::Needs;
+use crate::needs::{Needs, Uses};
 use crate::reduction::reduce;
 use crate::repeats::Frequency;
 use crate::signature::Signature;
@@ -59,6 +60,16 @@ pub struct Triaged {
     pub findings: Vec<Finding>,
 }
 
+impl Triaged {
+    fn known(id: String) -> Self {
+        Self { id: Ok(id), findings: Vec::new() }
+    }
+
+    fn doubtful(doubt: Doubt) -> Self {
+        Self { id: Err(doubt), findings: Vec::new() }
+    }
+}
+
 impl From<Finding> for Triaged {
     fn from(finding: Finding) -> Self {
         Self { id: Ok(finding.signature.variant_id()), findings: vec![finding] }
@@ -71,6 +82,7 @@ pub struct Triage<'a> {
     pub follows_other_bugs: bool,
     effort: Effort<'a>,
     recognised: FxHashMap<Fingerprint, Recognised>,
+    by_needs: KnownNeeds,
     /// The evidence of the programs that have been reduced.
     reduced: Vec<Evidence>,
 }
@@ -78,7 +90,17 @@ pub struct Triage<'a> {
 impl<'a> Triage<'a> {
     /// Starts with nothing recognised.
     pub fn new(effort: Effort<'a>) -> Self {
-        Self { follows_other_bugs: true, effort, recognised: FxHashMap::default(), reduced: Vec::new() }
+        let (recognised, by_needs) = (FxHashMap::default(), KnownNeeds::default());
+        Self { follows_other_bugs: true, effort, recognised, by_needs, reduced: Vec::new() }
+    }
+
+    /// A number for each thing in a program that a native back end may refuse, or is known to get wrong.
+    pub fn risks_of(&self, case: &Case) -> Vec<u64> {
+        let uses = Uses::of(case);
+        let mut risks: Vec<_> = uses.hashes().chain(self.by_needs.met_by(&uses.needs())).collect();
+        risks.sort_unstable();
+        risks.dedup();
+        risks
     }
 
     /// Finds the finding that a failing program counts for.
@@ -92,13 +114,21 @@ impl<'a> Triage<'a> {
             return self.identify(subject, &flat, &failure);
         }
         if !case.is_editable() {
-            return Ok(as_written::explained(&mut subject.head, case, failure, self.effort)?.into());
+            let finding = as_written::explained(&mut subject.head, case, failure, self.effort)?;
+            // This cannot be done later, from the text alone.
+            return Ok(finding
+                .signature
+                .confirm(&mut subject.head, case)?
+                .map_or_else(Triaged::doubtful, |()| finding.into()));
+        }
+        if subject.head.engine().capabilities().is_native() && self.effort.budget.is_some() {
+            return self.identify_by_needs(subject, case, failure);
         }
         let fingerprint = self.fingerprint(&mut subject.head, case, failure)?;
         let is_telling = !fingerprint.evidence.mechanisms.is_empty() || fingerprint.evidence.defect.is_some();
         let triaged = match self.recognised.get(&fingerprint) {
             Some(known) if self.effort.budget.is_none() || (is_telling && known.is_trusted()) => {
-                Triaged { id: Ok(known.id.clone()), findings: Vec::new() }
+                Triaged::known(known.id.clone())
             }
             _ => self.investigate(subject, case, failure, &fingerprint.evidence)?,
         };
@@ -114,12 +144,26 @@ impl<'a> Triage<'a> {
         Ok(triaged)
     }
 
-    /// The same without running anything, for when the run has to end.
+    fn identify_by_needs(&mut self, subject: &mut Subject, case: &Case, failure: &Failure) -> Result<Triaged, Cut> {
+        let evidence = Evidence::undiagnosed(subject.head.engine(), failure);
+        let suspected = match self.by_needs.guess(case, &evidence) {
+            Guess::Known(id) => return Ok(Triaged::known(id)),
+            Guess::Open(suspected) => suspected,
+        };
+        let triaged = self.investigate(subject, case, failure, &evidence)?;
+        triaged.findings.iter().for_each(|finding| self.by_needs.learn(finding, suspected));
+        Ok(triaged)
+    }
+
+    /// Identifies a failure without running anything, for when the run has to end.
     pub fn identify_at_once(&self, engine: &dyn Engine, case: &Case, failure: &Failure) -> Triaged {
         if !case.is_editable() {
             return Finding { provisional: true, ..as_written::at_once(engine, case, failure, false) }.into();
         }
         let evidence = first_impression(engine, case, failure);
+        if let Some(id) = self.by_needs.id_for(case, &evidence).filter(|_| engine.capabilities().is_native()) {
+            return Triaged::known(id);
+        }
         let is_telling = !evidence.mechanisms.is_empty() || evidence.defect.is_some();
         let wider = Needs::wider(case);
         let mut alike = self
@@ -129,7 +173,7 @@ impl<'a> Triage<'a> {
             .map(|(_, known)| known);
         match alike.next() {
             Some(known) if is_telling && alike.all(|other| other.family == known.family) => {
-                Triaged { id: Ok(known.id.clone()), findings: Vec::new() }
+                Triaged::known(known.id.clone())
             }
             _ => {
                 let finding = Finding::new(
@@ -199,7 +243,7 @@ impl<'a> Triage<'a> {
                 Verdict::Failed(shared) => {
                     return self.investigate(subject, &whole, &shared, &first_impression(engine, &whole, &shared));
                 }
-                Verdict::Inconclusive(doubt) => return Ok(Triaged { id: Err(doubt), findings: Vec::new() }),
+                Verdict::Inconclusive(doubt) => return Ok(Triaged::doubtful(doubt)),
                 Verdict::Agreed { .. } | Verdict::Refused(_) => {}
             }
         }

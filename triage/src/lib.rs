@@ -3,6 +3,7 @@
 
 mod as_written;
 mod block;
+mod confirm;
 mod defect;
 mod effort;
 mod evidence;
@@ -13,6 +14,7 @@ mod finding;
 mod first_wrong;
 mod graph;
 mod grouping;
+mod known_needs;
 mod layout;
 mod likeness;
 mod locate;

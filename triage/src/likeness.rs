@@ -179,6 +179,10 @@ impl Likeness {
             return false;
         }
         let family = Family::of(other);
+        if own.traits.blame == Blame::Backend {
+            return self.family.symptom == family.symptom
+                && self.family.needs.iter().all(|need| other.constructs.contains(&need.construct));
+        }
         let is_wide = |signature: &Signature| signature.constructs.of_tier(Tier::Wider).next().is_some();
         let goes_wrong_alike = match (&self.family.symptom, &family.symptom) {
             _ if is_wide(own) && self.is_by_values() && reduced.evidence.is_of_a_wrong_value() => true,

@@ -3,6 +3,7 @@
 use hakofuzz_oracles::blame::Blame;
 use serde::Serialize;
 
+use crate::defect::Defect;
 use crate::family::{Family, Symptom};
 use crate::mechanism::Mechanism;
 use crate::needs::Tier;
@@ -101,9 +102,15 @@ impl Signature {
         let traits = &self.traits;
         match (self.named_mechanism(family), &traits.defect) {
             (Some(mechanism), _) => mechanism.to_string(),
+            (None, Some(Defect::Signal(signal))) if traits.blame == Blame::Backend => {
+                format!("The back end or its executable is killed by signal {signal}")
+            }
             (None, Some(defect)) => defect.in_words(traits.oracle),
             _ if self.ground != Ground::Reduced => "Wrong output".to_owned(),
             _ if traits.blame == Blame::Vm => "The VM runs right MIR wrongly".to_owned(),
+            _ if traits.blame == Blame::Backend && self.severity == Some(Severity::WrongResult) => {
+                "The executable is wrong".to_owned()
+            }
             _ if traits.blame == Blame::Optimizer => "Optimising changes the output".to_owned(),
             _ if self.severity == Some(Severity::RunTimeError) => "The run stops with an error".to_owned(),
             _ if self.severity == Some(Severity::EndlessLoop) => "The run does not end".to_owned(),

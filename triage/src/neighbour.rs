@@ -116,7 +116,7 @@ pub(crate) fn passing(
     effort: Effort,
 ) -> Result<Option<String>, Halt> {
     let (mechanism, needs) = (signature.traits.mechanisms.only_first(), Family::of(signature).needs);
-    let neighbours = running_neighbours(case).into_iter().filter(|near| Need::are_all_in(&needs, near));
+    let neighbours = running_neighbours(case).into_iter().filter(|near| Need::are_all_in(&needs, near, failure.blame));
     let (telling, mut others): (Vec<_>, Vec<_>) = neighbours.partition(|near| mechanism.could_affect(near));
     others.retain(|_| !mechanism.iter().any(|mechanism| mechanism.is_specific()));
     let mut passes = |near: &Case, depth| -> Result<bool, Halt> {

@@ -172,7 +172,7 @@ fn search(
         route: None,
         is_focused: true,
         is_wide: Features::beyond_core(&case.program).is_some(),
-        spellings: needs::spellings(case),
+        hazards: needs::hazards(case, like.blame),
         is_loose: false,
         evidence,
         wrong,

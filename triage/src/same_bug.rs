@@ -9,6 +9,7 @@ use hakofuzz_engines::{Ending, Halt, Route, Run};
 use hakofuzz_judge::{Depth, Failure, Subject, Verdict, Visibility};
 use hakofuzz_lang::Case;
 use hakofuzz_oracles::Oracle;
+use hakofuzz_oracles::blame::Blame;
 use hakofuzz_reduce::Predicate;
 use rayon::prelude::*;
 
@@ -60,8 +61,8 @@ pub(crate) struct SameBug<'a, 'e> {
     pub is_focused: bool,
     /// Whether the reduction started beyond the core subset.
     pub is_wide: bool,
-    /// The kinds of shadowing and negation that the program had. Any other could bring a bug of its own.
-    pub spellings: BTreeSet<Construct>,
+    /// The [`needs::hazards`] that the program had. Any other could bring a bug of its own.
+    pub hazards: BTreeSet<Construct>,
     /// Whether mechanisms are left aside, and a type error may give way to another or to wrong output.
     pub is_loose: bool,
     /// The evidence and the wrong run of the best program so far.
@@ -97,7 +98,7 @@ impl Predicate for SameBug<'_, '_> {
             if let Answer::Fails(evidence, wrong) = answer
                 && self.accept(candidate, *evidence, wrong)?
             {
-                self.is_pointless = !Need::are_all_in(self.wanted, candidate);
+                self.is_pointless = !Need::are_all_in(self.wanted, candidate, self.like.blame);
                 return Ok(Some(position));
             }
         }
@@ -108,8 +109,9 @@ impl Predicate for SameBug<'_, '_> {
         self.effort.check()?;
         let is_a_wrong_value = self.evidence.oracle == Oracle::Output && self.evidence.defect.is_none();
         let shows_nothing = candidate.output.is_empty() && candidate.usage.fuel <= 1 && !candidate.usage.returned;
-        // The way out of a wider construct may lead through them.
-        if !self.is_wide && !needs::spellings(candidate).is_subset(&self.spellings) {
+        // The way out of a wider construct may lead through a lowering's hazards.
+        let may_add_hazards = self.is_wide && self.like.blame != Blame::Backend;
+        if !may_add_hazards && !needs::hazards(candidate, self.like.blame).is_subset(&self.hazards) {
             return Ok(false);
         }
         let mechanisms = self.evidence.mechanisms;

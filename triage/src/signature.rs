@@ -12,7 +12,7 @@ use crate::defect::Defect;
 use crate::evidence::Evidence;
 use crate::fault::{Edge, Fault};
 use crate::mechanism::Mechanisms;
-use crate::needs::Needs;
+use crate::needs::{Needs, Uses};
 use crate::severity::Severity;
 use crate::ssa_slip::SsaSlip;
 
@@ -146,9 +146,13 @@ impl Signature {
         route: Option<Route>,
         failure: Option<&Failure>,
     ) -> Self {
+        let constructs = match failure.and_then(|failure| failure.wrong.as_ref()) {
+            Some(wrong) if evidence.blame == Blame::Backend => Uses::behind(case, wrong).needs(),
+            _ => Needs::for_stage(case, evidence.blame),
+        };
         let (route, route_kind) = route.map(|Route { name, kind }| (name, kind)).unzip();
         let (edge, severity) = (failure.and_then(|it| Fault::of(case, it)?.edge), failure.map(Severity::of));
-        Self { constructs: Needs::of(case), route, route_kind, edge, severity, ..Self::new(evidence, Ground::Reduced) }
+        Self { constructs, route, route_kind, edge, severity, ..Self::new(evidence, Ground::Reduced) }
     }
 
     /// The signature of a program whose failure needs its layout, and which has only the lines that it needs.
@@ -158,6 +162,10 @@ impl Signature {
     }
 
     pub(crate) fn of_unreduced(case: &Case, evidence: &Evidence) -> Self {
+        // No reduction could tell more of such a bug.
+        if evidence.blame == Blame::Backend && evidence.defect.as_ref().is_some_and(Defect::names_a_bug) {
+            return Self::new(evidence, Ground::Reduced);
+        }
         let ground = Ground::Unreduced { is_beyond_core: Features::beyond_core(&case.program).is_some() };
         Self { route: evidence.routes.first().cloned(), ..Self::new(evidence, ground) }
     }
@@ -165,6 +173,11 @@ impl Signature {
     /// Whether it needs a loop, on a route that lowers loops statement by statement.
     pub fn is_of_a_loop_as_written(&self) -> bool {
         matches!(self.route_kind, Some(RouteKind::Generic | RouteKind::Family))
+    }
+
+    /// Whether it fails every time, and is as well known as it can be.
+    pub(crate) fn is_reduced_and_steady(&self) -> bool {
+        self.ground == Ground::Reduced && !self.flaky
     }
 
     /// Works out from its `smallest` program what release 0.1.0 did not record.

@@ -100,7 +100,8 @@ impl Batcher<'_> {
         let left = (0..members.len()).filter(|index| settled.iter().all(|(done, _)| done != index));
         let left = left.map(|index| members[index]).collect();
         for (index, outcome) in settled {
-            self.replies.push(Reply { batch: Some(Arc::clone(&source)), ..Reply::alone(members[index].position, outcome) });
+            self.replies
+                .push(Reply { batch: Some(Arc::clone(&source)), ..Reply::alone(members[index].position, outcome) });
         }
         Ok(left)
     }

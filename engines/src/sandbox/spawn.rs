@@ -48,7 +48,12 @@ fn pointers(strings: &[CString]) -> Vec<*const c_char> {
 }
 
 /// Starts a command in `folder`, with exactly the variables that were set on it. Its program must be a path.
-pub(super) fn spawn(command: &Command, folder: &Path, stdin: BorrowedFd, limits: &[(Resource, Rlimit)]) -> io::Result<Child> {
+pub(super) fn spawn(
+    command: &Command,
+    folder: &Path,
+    stdin: BorrowedFd,
+    limits: &[(Resource, Rlimit)],
+) -> io::Result<Child> {
     let words = [command.get_program()].into_iter().chain(command.get_args());
     let args = words.map(c_string).collect::<io::Result<Vec<_>>>()?;
     let variables = command.get_envs().map(|(name, value)| [name, value.unwrap_or_default()].join(OsStr::new("=")));

@@ -38,7 +38,8 @@ impl Builder<'_, '_> {
             return Some(self.call_on(receiver, signature));
         }
         let near = self.program[signature.method].owner == self.program[self.method].owner;
-        let form = self.dice.weighted([(6, CallForm::Qualified), (when(near, 3), CallForm::Me)]);
+        let form =
+            self.dice.weighted([(6, CallForm::Qualified), (when(near && !self.swarm.is_terse, 3), CallForm::Me)]);
         let args = self.arguments(&signature.params);
         let args = self.program.expr_lists.add(args);
         Some(self.add(Expr::Call(signature.method, args, form)))

@@ -16,7 +16,7 @@ impl Builder<'_, '_> {
     pub(super) fn plain_kind(&mut self) -> Kind {
         let (core, floats) = (self.swarm, self.wider.floats);
         let choices = [
-            (8, Type::Int),
+            (if core.is_terse { 4 } else { 8 }, Type::Int),
             (when(core.strings, 5), Type::Str),
             (when(core.bools, 3), Type::Bool),
             (when(floats, 6), Type::Float),
@@ -85,7 +85,7 @@ impl Builder<'_, '_> {
     pub(super) fn class(&mut self) -> Option<BoxId> {
         let class = self.add_class()?;
         let mut kinds = vec![Kind::INT];
-        for _ in 0..self.dice.weighted([(3, 0), (5, 1), (2, 2)]) {
+        for _ in 0..self.dice.weighted([(3, 0), (5, 1), (when(!self.swarm.is_terse, 2), 2)]) {
             kinds.push(self.any_kind(55));
         }
         if self.wider.links {

@@ -10,6 +10,7 @@ mod classes;
 mod control;
 mod layout;
 mod lift;
+mod mixed;
 mod mutate;
 mod observe;
 mod places;

@@ -46,10 +46,11 @@ impl Builder<'_, '_> {
         if !self.wider.boxes {
             return;
         }
-        for _ in 0..1 + usize::from(self.dice.chance(25)) {
+        let has_room = !self.swarm.is_terse;
+        for _ in 0..1 + usize::from(has_room && self.dice.chance(25)) {
             let Some(class) = self.class() else { return };
-            for _ in 0..self.dice.weighted([(3, 0), (5, 1), (3, 2)]) {
-                let size = self.dice.weighted([(7, 1), (3, 4)]);
+            for _ in 0..self.dice.weighted([(3, 0), (5, 1), (when(has_room, 3), 2)]) {
+                let size = self.dice.weighted([(7, 1), (when(has_room, 3), 4)]);
                 self.some_method(class, size);
             }
         }
@@ -115,7 +116,12 @@ impl Builder<'_, '_> {
     fn method_body(&mut self, size: i32) {
         let params = self.tables.slots.len();
         self.budget = size - 1;
-        if size > 1 {
+        if self.swarm.is_terse {
+            self.budget = 1;
+            if self.dice.chance(50) {
+                self.activity();
+            }
+        } else if size > 1 {
             self.declare_state(0);
             self.budget = size;
             self.activity();
@@ -126,7 +132,8 @@ impl Builder<'_, '_> {
     }
 
     fn root(&mut self) {
-        let references = self.dice.weighted([(6, 1), (4, 2)]);
+        let has_room = !self.swarm.is_terse;
+        let references = self.dice.weighted([(6, 1), (when(has_room, 4), 2)]);
         self.declare_state(references);
         let signatures = self.tables.signatures.clone();
         for member in self.tables.members.clone() {
@@ -135,13 +142,13 @@ impl Builder<'_, '_> {
                 self.declare_new(receiver);
             }
         }
-        self.budget = 7;
+        self.budget = if has_room { 7 } else { 2 };
         if !self.wider.functions || self.dice.chance(35) {
             self.activity();
         }
         for signature in signatures {
             // A second call may take another path, and sees what the first has left.
-            for _ in 0..1 + usize::from(self.dice.chance(35)) {
+            for _ in 0..1 + usize::from(self.dice.chance(if has_room { 35 } else { 15 })) {
                 if self.callable(STEPS - 1, |_, other| other.method == signature.method).is_some()
                     && let Some(call) = self.call_of(&signature, STEPS - 1)
                 {
@@ -154,12 +161,15 @@ impl Builder<'_, '_> {
         self.push(Stmt::Return(Some(zero)));
     }
 
-    /// Declares an integer, perhaps another plain value, and new references.
+    /// Declares one or two plain values, and new references.
     fn declare_state(&mut self, references: usize) {
-        let value = self.some_int(0, 9);
-        self.declare_as(Kind::INT, value);
+        let is_terse = self.swarm.is_terse;
+        if !is_terse || self.dice.chance(25) {
+            let value = self.some_int(0, 9);
+            self.declare_as(Kind::INT, value);
+        }
         let kind = self.plain_kind();
-        if kind != Kind::INT || self.dice.chance(40) {
+        if kind != Kind::INT || is_terse || self.dice.chance(40) {
             let value = if kind.ty() == Type::Float { self.float_literal() } else { self.value(kind, 0) };
             self.declare_as(kind, value);
         }
@@ -179,7 +189,9 @@ impl Builder<'_, '_> {
                 }
             }
         };
-        if self.wider.loops {
+        if self.swarm.is_terse {
+            if self.wider.loops { self.some_loop() } else { statements(self, 1, 2) }
+        } else if self.wider.loops {
             statements(self, 0, 1);
             self.some_loop();
             statements(self, 0, 1);

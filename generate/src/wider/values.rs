@@ -67,7 +67,7 @@ impl<'a, 'b> Builder<'a, 'b> {
 
     pub(super) fn wider_expr(&mut self, kind: Kind) -> Option<ExprId> {
         let (on, ty) = (self.wider, kind.ty());
-        let make = self.dice.weighted::<Make<'a, 'b>, 6>([
+        let make = self.dice.weighted::<Make<'a, 'b>, 7>([
             (12, |b, kind| b.place(kind, STEPS - 1).map(|place| b.load(place))),
             (6, |b, kind| b.call_giving(kind, STEPS - 1)),
             (when(on.matches || on.block_values, 9), Self::chosen),
@@ -77,6 +77,7 @@ impl<'a, 'b> Builder<'a, 'b> {
                 Some(b.add(suffixed))
             }),
             (when(on.value_boxes, 6), |b, kind| b.value_box(kind.ty())),
+            (when(self.swarm.is_terse, 10), |b, kind| b.nested(|b| b.mixed(kind.ty()))),
         ]);
         make(self, kind)
     }
@@ -144,7 +145,7 @@ impl<'a, 'b> Builder<'a, 'b> {
 
     pub(super) fn wider_condition(&mut self) -> Option<ExprId> {
         let on = self.wider;
-        let make = self.dice.weighted::<Make<'a, 'b>, 6>([
+        let make = self.dice.weighted::<Make<'a, 'b>, 7>([
             (8, |b, _| {
                 let test = Expr::Binary(b.dice.pick(&BinOp::COMPARISONS), b.wider_expr(Kind::INT)?, b.atom());
                 Some(b.add(test))
@@ -157,6 +158,7 @@ impl<'a, 'b> Builder<'a, 'b> {
                 Some(b.add(test))
             }),
             (when(on.checks && self.is_unhindered(), 16), |b, _| b.check()),
+            (when(self.swarm.is_terse, 20), |b, _| b.nested(|b| b.mixed(Type::Bool))),
         ]);
         make(self, Type::Bool.into())
     }

@@ -15,6 +15,8 @@ pub(super) enum Assessment {
     Compared {
         shape: Option<u64>,
     },
+    /// A native back end refuses it. What a VM makes of it says nothing of that.
+    NoExecutable(String),
     /// The work was halted first, so it does not count.
     Unfinished,
     /// It could not be judged.
@@ -57,6 +59,11 @@ impl Assessment {
         }
     }
 
+    /// The same, where the configuration makes executables.
+    pub fn of_a_back_end(self) -> Self {
+        if let Self::Refused(reason) = self { Self::NoExecutable(reason) } else { self }
+    }
+
     /// The same, for a failure of `case` in place of the program that was given.
     pub fn of_program(mut self, case: Case) -> Self {
         if let Self::Failed { instead, .. } = &mut self {
@@ -70,9 +77,10 @@ impl Assessment {
             Self::Refused(_) => 0,
             Self::Excused(_) => 1,
             Self::Compared { .. } => 2,
-            Self::Unfinished => 3,
-            Self::Undecided(_) => 4,
-            Self::Failed { .. } => 5,
+            Self::NoExecutable(_) => 3,
+            Self::Unfinished => 4,
+            Self::Undecided(_) => 5,
+            Self::Failed { failure, .. } => 6 + failure.precedence(),
         }
     }
 

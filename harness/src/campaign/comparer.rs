@@ -86,7 +86,9 @@ impl<'a> Comparer<'a> {
             _ => true,
         };
         let may_have_shared = matches!(self.campaign.programs, Programs::Listed(_)) && slot.case.written.is_none();
-        may_have_shared && !(is_plainly_right(head) && is_right_on_record())
+        may_have_shared
+            && !self.subject.head.engine().capabilities().is_native()
+            && !(is_plainly_right(head) && is_right_on_record())
     }
 
     /// Assesses a program that is right `alone`, and failed in a file with others. That file may be a regression.
@@ -158,7 +160,8 @@ impl<'a> Comparer<'a> {
             comparison.ruling = Ruling::Accepted;
         }
         self.record(place, &comparison, is_shared, results);
-        Ok(Assessment::of(self.engine, comparison, base_doubt.as_ref()))
+        let assessment = Assessment::of(self.engine, comparison, base_doubt.as_ref());
+        Ok(if engine.capabilities().is_native() { assessment.of_a_back_end() } else { assessment })
     }
 
     /// Whether the user has accepted that HEAD does so with a program, or with a file that it `is_shared` in.

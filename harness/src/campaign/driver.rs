@@ -78,7 +78,7 @@ impl Campaign<'_> {
             let mut worker = Worker::new(self)?;
             while !has_failed.load(Relaxed) && !has_enough.load(Relaxed) {
                 let turn = next.fetch_add(1, Relaxed);
-                let range = self.programs.block(self.shard.block(turn));
+                let range = self.block(turn);
                 if range.is_empty() {
                     break;
                 }
@@ -115,7 +115,7 @@ impl Campaign<'_> {
             waiting.into_iter().for_each(|(turn, (results, _))| progress.add_to_rest(turn, results));
         }
         self.stop.start_nothing_after(None);
-        let is_complete = has_enough || self.programs.block(self.shard.block(progress.blocks)).is_empty();
+        let is_complete = has_enough || self.block(progress.blocks).is_empty();
         Ended { progress, is_complete, error: worked.err() }
     }
 }

@@ -39,6 +39,7 @@ impl Campaign<'_> {
     }
 
     fn explain_and_locate(&self, record: &mut Record) -> Result<(), Halt> {
+        self.confirm(record)?;
         self.add_accounts(record)?;
         let Some(coverage) = self.coverage else { return Ok(()) };
         let findings = record.results().findings;
@@ -63,7 +64,7 @@ impl Campaign<'_> {
             if open.is_empty() || self.stop.check().is_err() { Vec::new() } else { self.in_other_modes(Mode::ALL)? };
         let mut in_each_mode: Vec<_> = self.engines.iter().copied().chain(others.iter().map(Box::as_ref)).collect();
         in_each_mode.retain(|engine| engine.configuration().target == Hakorune::NAME);
-        in_each_mode.sort_by_key(|engine| Mode::of(&engine.configuration()));
+        in_each_mode.sort_by_key(|engine| (engine.capabilities().is_native(), Mode::of(&engine.configuration())));
         let explained: Vec<_> =
             open.into_par_iter().map(|(id, finding)| (id, self.account_of(finding, &in_each_mode, effort))).collect();
         let mut done = Ok(());

@@ -6,6 +6,7 @@
 mod assess;
 mod baseline;
 mod comparer;
+mod confirm;
 mod driver;
 mod explain;
 mod locate;
@@ -17,6 +18,6 @@ mod worker;
 pub use baseline::{Baseline, Bases, Place, Recorded, standard};
 pub use driver::Ended;
 pub use programs::Programs;
-pub use setup::{Campaign, Enough, profile_for};
+pub use setup::{Campaign, Enough, profile_for, profile_of};
 
 pub use crate::input::Named;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-use hakofuzz_generate::Seed;
+use hakofuzz_generate::{Profile, Seed};
 
 use crate::input::Named;
 
@@ -14,6 +14,8 @@ const LISTED: u64 = 64;
 const FIRST: u64 = 16;
 const PER_SIZE: u64 = 2;
 const DOUBLINGS: u64 = 8;
+/// A back end has dozens of common bugs, which each block must reduce anew. So its blocks are large from the start.
+const NATIVE: u64 = 8_192;
 
 /// The numbers of the generated programs in a block.
 fn generated(block: u64) -> Range<u64> {
@@ -49,8 +51,13 @@ impl Programs<'_> {
     }
 
     /// The numbers of the programs in a block. Empty past the last.
-    pub(super) fn block(&self, block: u64) -> Range<u64> {
+    pub(super) fn block(&self, block: u64, profile: Profile) -> Range<u64> {
         let (range, count) = match *self {
+            Self::Generated { count, .. } if profile == Profile::Native => {
+                let count = count.unwrap_or(u64::MAX);
+                let size = count.div_ceil(2).clamp(1, NATIVE);
+                (size * block..size * (block + 1), count)
+            }
             Self::Generated { count, .. } => (generated(block), count.unwrap_or(u64::MAX)),
             Self::Files(files) => (block..block + 1, files.len() as u64),
             Self::Listed(texts) => (LISTED * block..LISTED * (block + 1), texts.len() as u64),
@@ -70,5 +77,14 @@ mod tests {
             (0..200).all(|block| generated(block).end == generated(block + 1).start && !generated(block).is_empty())
         );
         assert_eq!(generated(100).count(), 4096);
+    }
+
+    #[test]
+    fn a_back_end_has_two_blocks_or_else_large_ones() {
+        let blocks = |count| [0, 1, 2].map(|block| Programs::generated(0, count).block(block, Profile::Native));
+        assert!(
+            matches!(blocks(5), [first, second, third] if (first.clone(), second.clone()) == (0..3, 3..5) && third.is_empty())
+        );
+        assert_eq!(blocks(100_000), [0..8_192, 8_192..16_384, 16_384..24_576]);
     }
 }

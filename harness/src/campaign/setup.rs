@@ -1,5 +1,6 @@
 //! What a campaign is to do.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -100,6 +101,12 @@ pub fn profile_for(engine: &dyn Engine) -> Profile {
     }
 }
 
+/// The same for several engines, of which a back end is the choosiest.
+pub fn profile_of(engines: &[&dyn Engine]) -> Profile {
+    let native = engines.iter().find(|engine| engine.capabilities().is_native());
+    profile_for(*native.unwrap_or(&engines[0]))
+}
+
 impl<'a> Campaign<'a> {
     /// The stack of each thread: ample for the nesting limit, even in an unoptimised build.
     pub const STACK: usize = 8 << 20;
@@ -133,12 +140,22 @@ impl<'a> Campaign<'a> {
         ThreadPoolBuilder::new().num_threads(jobs).stack_size(Self::STACK).build().context("cannot start the workers")
     }
 
+    /// The mix of its generated programs.
+    pub fn profile(&self) -> Profile {
+        profile_of(&self.engines)
+    }
+
+    /// The numbers of the programs in the block that this shard takes at a turn. Empty past the last.
+    pub(super) fn block(&self, turn: u64) -> Range<u64> {
+        self.programs.block(self.shard.block(turn), self.profile())
+    }
+
     /// How many programs this shard has, if there is an end to them.
     pub fn size(&self) -> Option<u64> {
         if let Programs::Generated { count: None | Some(10_000_000_000..), .. } = self.programs {
             return None;
         }
-        let blocks = (0..).map(|turn| self.programs.block(self.shard.block(turn)));
+        let blocks = (0..).map(|turn| self.block(turn));
         Some(blocks.take_while(|range| !range.is_empty()).map(|range| range.end - range.start).sum())
     }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 
-use hakofuzz_generate::{Feedback, Generator, Origin};
+use hakofuzz_generate::{Feedback, Generator, Origin, Risks};
 use hakofuzz_judge::Depth;
 use hakofuzz_lang::{Case, Incomparable};
 
@@ -43,7 +43,7 @@ impl Slots {
         &mut self,
         campaign: &Campaign,
         range: &mut Range<u64>,
-        feedback: Option<&Feedback>,
+        feedback: Option<(&Feedback, Risks)>,
         results: &mut Results,
     ) -> &[Slot] {
         let mut filled = 0;
@@ -53,7 +53,9 @@ impl Slots {
             let loaded = match campaign.programs {
                 Programs::Generated { seed, corpus, .. } => {
                     slot.origin = Some(match feedback {
-                        Some(feedback) => feedback.draw(&mut self.generator, seed, index, corpus, &mut slot.case),
+                        Some((feedback, risks)) => {
+                            feedback.draw(&mut self.generator, (seed, index), corpus, risks, &mut slot.case)
+                        }
                         None => {
                             self.generator.seeded(seed, index, 0, &corpus.iter().collect::<Vec<_>>(), &mut slot.case)
                         }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
 use hakofuzz_engines::Halt;
-use hakofuzz_generate::{Feedback, Generator, Profile, Yield};
+use hakofuzz_generate::{Feedback, Generator, Profile, Risks, Yield};
 use hakofuzz_judge::{Depth, Failure, Judgement, Screened};
 use hakofuzz_lang::Case;
 use hakofuzz_lang::features::{Feature, Features};
@@ -15,7 +15,7 @@ use strum::VariantArray;
 use super::assess::Assessment;
 use super::comparer::Comparer;
 use super::programs::Programs;
-use super::setup::{Campaign, profile_for};
+use super::setup::Campaign;
 use super::slots::{Slot, Slots};
 use crate::results::{Refusal, Results};
 
@@ -52,7 +52,7 @@ impl<'a> Worker<'a> {
             Programs::Generated { .. } if !capabilities.is_external() => IN_PROCESS_CHUNK,
             _ => 1,
         };
-        Ok(Self { campaign, comparers, slots: Slots::new(chunk, Generator::new(profile_for(campaign.engines[0]))) })
+        Ok(Self { campaign, comparers, slots: Slots::new(chunk, Generator::new(campaign.profile())) })
     }
 
     /// Works through a block, and gives the number of its failures that count towards the campaign's `enough`. If it is
@@ -64,7 +64,7 @@ impl<'a> Worker<'a> {
         is_needless: &AtomicBool,
     ) -> Result<u64, Cut> {
         let campaign = self.campaign;
-        let feedback = (profile_for(campaign.engines[0]) != Profile::Broad).then(Feedback::default);
+        let feedback = (campaign.profile() != Profile::Broad).then(Feedback::default);
         let mut triage = Triage::new(campaign.effort());
         triage.follows_other_bugs = campaign.follows_other_bugs;
         let mut tally = Tally { campaign, results, triage, feedback, cut: None, failures: 0 };
@@ -74,7 +74,9 @@ impl<'a> Worker<'a> {
             if campaign.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
                 return Err(Cut::Deadline);
             }
-            let slots = self.slots.fill(campaign, &mut range, tally.feedback.as_ref(), tally.results);
+            let risks = |case: &Case| risks_of(campaign, &tally.triage, case);
+            let feedback = tally.feedback.as_ref().map(|feedback| (feedback, &risks as Risks));
+            let slots = self.slots.fill(campaign, &mut range, feedback, tally.results);
             let mut screenings = Vec::new();
             for comparer in &mut self.comparers {
                 let Screened { judgements, halt } = comparer.screen(slots, tally.results);
@@ -102,6 +104,11 @@ impl<'a> Worker<'a> {
     }
 }
 
+/// What the feedback scores a program by, besides its features.
+fn risks_of(campaign: &Campaign, triage: &Triage, case: &Case) -> Vec<u64> {
+    if campaign.profile() == Profile::Native { triage.risks_of(case) } else { Vec::new() }
+}
+
 impl Tally<'_, '_> {
     fn assess(&mut self, comparer: &mut Comparer, slot: &Slot, screened: Option<Judgement>) -> Assessment {
         comparer.assess(slot, screened, self.results).unwrap_or_else(|halt| {
@@ -117,7 +124,7 @@ impl Tally<'_, '_> {
                 let case = instead.as_deref().unwrap_or(&slot.case);
                 self.count_failure(slot, case, &failure, &mut comparers[engine])
             }
-            Assessment::Refused(reason) => {
+            Assessment::Refused(reason) | Assessment::NoExecutable(reason) => {
                 let (example, files) = (slot.case.source().into_owned(), slot.file_name().into_iter().collect());
                 self.results.add_refusal(reason, Refusal { count: 1, example, files });
                 Some(Yield::Refused)
@@ -136,7 +143,7 @@ impl Tally<'_, '_> {
         if let (Some(feedback), Some(origin), Some(gain), Programs::Generated { corpus, .. }) =
             (&mut self.feedback, slot.origin, gain, self.campaign.programs)
         {
-            feedback.learn(&slot.case, origin, gain, corpus.len());
+            feedback.learn(&slot.case, origin, gain, corpus.len(), &|case| risks_of(self.campaign, &self.triage, case));
         }
     }
 
@@ -165,6 +172,7 @@ impl Tally<'_, '_> {
         }
         let id = match id {
             Ok(id) => id,
+            Err(doubt) if failure.batch.is_none() => return self.count_undecided(slot, doubt.to_string()),
             Err(doubt) => {
                 return self.count_undecided(slot, format!("it fails in a file with other programs, where {doubt}"));
             }
@@ -174,7 +182,12 @@ impl Tally<'_, '_> {
         finding.count(&slot.case, failure, is_own, slot.index, slot.name.as_deref());
         self.results.failing += 1;
         self.failures += u64::from(self.campaign.enough.counts(&slot.case));
-        Some(if finding.count == 1 { Yield::NewFinding } else { Yield::KnownFinding })
+        Some(match finding.count {
+            // Such a failure has hidden nothing.
+            _ if failure.has_right_values() => Yield::Agreed(None),
+            1 => Yield::NewFinding,
+            _ => Yield::KnownFinding,
+        })
     }
 
     fn identify(&mut self, case: &Case, failure: &Failure, comparer: &mut Comparer) -> Triaged {

@@ -28,7 +28,7 @@ pub struct Args {
     out: Option<PathBuf>,
     /// The mix of features
     #[arg(long, default_value = "broad")]
-    #[arg(value_parser = PossibleValuesParser::new(["broad", "hakorune"]).try_map(|name| name.parse::<Profile>()))]
+    #[arg(value_parser = PossibleValuesParser::new(["broad", "hakorune", "native"]).try_map(|name| name.parse::<Profile>()))]
     profile: Profile,
     #[command(flatten)]
     corpus: CorpusOption,

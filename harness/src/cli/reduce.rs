@@ -104,6 +104,11 @@ impl Args {
         let frequency = Frequency::of(&mut subjects[0].head, &case, &failure, REPEATS)?;
         let mut reduced = pool.install(|| reduce(&mut subjects, &case, &failure, frequency, effort))?;
         reduced.finding.count = 1;
+        if reduced.cut.is_none()
+            && let Err(doubt) = reduced.finding.signature.confirm(&mut subjects[0].head, &reduced.case)?
+        {
+            bail!("{}: inconclusive: {doubt}:\n{}", self.file.display(), reduced.case.source());
+        }
         let plain = Effort { budget: None, repeats: 0, ..effort };
         let explanation = Explanation::of(&mut subjects[0].head, &reduced.case, &reduced.finding.signature, plain);
         let mut explanation = explanation.unwrap_or_default();
@@ -132,23 +137,33 @@ impl Args {
         Ok(admission.admit(&self.files.root.read(&self.file)?)?)
     }
 
-    /// The first engine that fails the program. It is an error if none does and not all could judge it.
+    /// The first engine that fails the program, unless a back end fails it worse. It is an error if none does and not
+    /// all could judge it.
     fn first_failure<'a>(&self, targets: &'a Targets, case: &Case) -> Result<Option<(&'a dyn Engine, Failure)>> {
-        let (mut is_right, mut refusal, mut doubt) = (false, None, None);
+        let (mut is_right, mut refusal, mut doubt, mut first) = (false, None, None, None);
         for engine in targets.engines() {
+            let is_native = engine.capabilities().is_native();
+            if first.is_some() && !is_native {
+                continue;
+            }
             let judgement = Judge::new(engine)?.provoke(case, TRIES_TO_CLEAR)?;
             let ruling = gate::rule(&standard(Standing::Refused, engine), &judgement.side(), targets.waivers);
             if !ruling.is_green() {
                 doubt = doubt.or(judgement.doubt().cloned());
             }
             match judgement.verdict {
-                Verdict::Failed(failure) => return Ok(Some((engine, *failure))),
+                Verdict::Failed(failure) => {
+                    first = first
+                        .filter(|(_, known): &(_, Failure)| known.precedence() >= failure.precedence())
+                        .or(Some((engine, *failure)));
+                }
                 Verdict::Agreed { .. } => is_right = true,
-                Verdict::Refused(reason) => refusal = Some(reason),
+                Verdict::Refused(reason) => (is_right, refusal) = (is_right && !is_native, Some(reason)),
                 Verdict::Inconclusive(_) => {}
             }
         }
         match (doubt, refusal) {
+            _ if first.is_some() => Ok(first),
             (Some(doubt), _) => bail!("{}: inconclusive: {doubt}", self.file.display()),
             (None, Some(reason)) if !is_right => bail!("{}: the target refuses it: {reason}", self.file.display()),
             _ => Ok(None),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::Result;
-use hakofuzz::campaign::{Campaign, Programs, profile_for};
+use hakofuzz::campaign::{Campaign, Programs, profile_of};
 use hakofuzz::input::BadInput;
 use hakofuzz::results::{Plan, Progress, Record, Shard};
 use hakofuzz::retest::changes_since;
@@ -83,7 +83,7 @@ impl Args {
         let named_previous = self.previous.as_deref().map(Record::read).transpose()?;
         let (claimed, stored) = self.open()?;
         let targets = self.target.with_coverage(self.target.start_to_hunt()?, &self.coverage)?;
-        let corpus = self.corpus.for_profile(corpus, profile_for(targets.engines()[0]))?;
+        let corpus = self.corpus.for_profile(corpus, profile_of(&targets.engines()))?;
         let mut store = claimed.map_or_else(|| Store::create(None, "run"), Ok)?;
         let fresh = self.plan(&targets.engines(), &corpus);
         let mut record = match stored {
@@ -139,7 +139,7 @@ impl Args {
 
     /// The record of a run that starts now.
     fn plan(&self, engines: &[&dyn Engine], corpus: &[Seed]) -> Record {
-        let profile = profile_for(engines[0]);
+        let profile = profile_of(engines);
         let short = if profile == Profile::Broad { 20_000 } else { 500 };
         let (seed, programs) = match self.time {
             Some(_) => (self.seed.unwrap_or_else(today), self.programs),

@@ -142,7 +142,12 @@ impl TargetOptions {
     }
 
     /// Another Hakorune binary, with its back end if it has one, in the modes that were chosen.
-    pub fn in_each_mode(&self, binary: &Path, native: Option<&Path>, settings: &Settings) -> Result<Vec<Box<dyn Engine>>> {
+    pub fn in_each_mode(
+        &self,
+        binary: &Path,
+        native: Option<&Path>,
+        settings: &Settings,
+    ) -> Result<Vec<Box<dyn Engine>>> {
         probe(binary, &or_default_mode(&self.mode), native, settings)
     }
 }

@@ -47,6 +47,12 @@ impl Progress {
         self.reached = self.reached.max(turn + 1);
     }
 
+    /// Takes out a variant of a finding, whose programs could not be judged after all for this reason.
+    pub(crate) fn withdraw(&mut self, id: &str, reason: &str) {
+        self.settled.withdraw(id, reason);
+        self.rest.withdraw(id, reason);
+    }
+
     /// Forgets the counts of the blocks that will be done again, and keeps their findings. The provisional ones go once
     /// those blocks are settled, which makes proper findings of them.
     pub(crate) fn rewind(&mut self) {

@@ -144,6 +144,18 @@ impl Results {
         }
     }
 
+    /// Counts the programs of a finding as inconclusive, for this reason.
+    pub(super) fn withdraw(&mut self, id: &str, reason: &str) {
+        let Some(Finding { count: count @ 1.., inputs, .. }) = self.findings.remove(id) else { return };
+        self.compared -= count;
+        self.failing -= count;
+        self.undecided += count;
+        *self.inconclusive.entry(reason.to_owned()).or_default() += count;
+        if let Some(first) = inputs.into_iter().next() {
+            self.inconclusive_examples.entry(reason.to_owned()).or_insert(first);
+        }
+    }
+
     /// Counts refused programs.
     pub fn add_refusal(&mut self, reason: String, refusal: Refusal) {
         let none = || Refusal { count: 0, example: refusal.example.clone(), files: Vec::new() };

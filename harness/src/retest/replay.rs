@@ -55,7 +55,15 @@ impl Retest<'_> {
     }
 
     fn replay(&self, engine: &dyn Engine, case: &Case, finding: &Earlier) -> Result<Answer, Halt> {
-        let judgement = Judge::new(engine)?.provoke(case, TRIES_TO_CLEAR)?;
+        let mut judge = Judge::new(engine)?;
+        let mut judgement = judge.provoke(case, TRIES_TO_CLEAR)?;
+        // Upstream's own route has the last word, unless it may have missed a failure that comes and goes.
+        let is_flaky = finding.signature.as_ref().is_some_and(|signature| signature.flaky);
+        if let Some(verdict) =
+            judge.confirm(case)?.filter(|_| !(is_flaky && matches!(judgement.verdict, Verdict::Failed(_))))
+        {
+            judgement.verdict = verdict;
+        }
         let lost_check = judgement
             .missed_check()
             .filter(|_| judgement.side().mir == MirCheck::Missed && !self.waivers.unchecked_mir);

@@ -6,6 +6,8 @@ use crate::{Builtin, Heap, MapId, Text, Trap, Value};
 /// What `set` answers, before the key.
 const SET: &str = "Set key: ";
 
+const MISSING: &str = "[map/missing] Key not found: ";
+
 impl Heap {
     /// Makes an empty map.
     pub fn new_map(&mut self) -> Result<Value, Trap> {
@@ -21,6 +23,11 @@ impl Heap {
         entries.map(|&Entry { answer, value }| (answer.part(SET.len()..answer.len()), value))
     }
 
+    /// Whether a value is the text that `get` gives for a key that a map lacks.
+    pub fn is_missing_entry(&self, value: Value) -> bool {
+        matches!(value, Value::Str(text) if self.str(text).starts_with(MISSING))
+    }
+
     pub(crate) fn map_method(&mut self, builtin: Builtin, map: MapId, args: &[Value]) -> Result<Value, Trap> {
         use Builtin::*;
         let index = map.0 as usize;
@@ -33,7 +40,7 @@ impl Heap {
             (Has, [_]) => Ok(Value::Bool(self.maps[index].0.contains_key(&*self.scratch))),
             (Get | Index, [_]) => match self.maps[index].0.get(&*self.scratch) {
                 Some(entry) => Ok(entry.value),
-                None => self.answer("[map/missing] Key not found: ").map(Value::Str),
+                None => self.answer(MISSING).map(Value::Str),
             },
             (Set | SetIndex, &[_, value]) => self.set_entry(index, value).map(Value::Str),
             (Delete | Remove, [_]) => {

@@ -26,6 +26,17 @@ impl Family {
         }
     }
 
+    /// The same for a back end: the guest has this in another emitter, or has its operations on values that came by
+    /// further ways. A further operation may be another bug, since a back end fuses operations.
+    pub fn takes_in_natively(&self, guest: &Self) -> bool {
+        let has_all = self.needs.iter().all(|own| guest.needs.iter().any(|other| own.is_met_by(other)));
+        let has_an_operation = self.needs.iter().any(|own| !own.construct.is_a_flow());
+        let is_no_news = |other: &Need| {
+            (has_an_operation && other.construct.is_a_flow()) || self.needs.iter().any(|own| own.is_met_by(other))
+        };
+        self.symptom == guest.symptom && has_all && guest.needs.iter().all(is_no_news)
+    }
+
     /// Whether two differ only in how a value goes wrong, with no mechanism to tell them apart.
     pub fn is_near(&self, other: &Self) -> bool {
         (&self.needs, &self.route) == (&other.needs, &other.route)
@@ -33,9 +44,9 @@ impl Family {
             && other.symptom.is_of_values()
     }
 
-    /// Whether it needs a construct to stand in another static method than `main`.
+    /// Whether it needs a construct to stand in another method than `main`.
     pub fn is_in_a_method(&self) -> bool {
-        self.needs.iter().any(Need::is_in_a_static_method)
+        self.needs.iter().any(Need::is_in_another_method)
     }
 
     /// Whether its programs may take any route, and so share little of the code that they run.

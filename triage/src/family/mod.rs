@@ -44,6 +44,9 @@ impl Family {
         match (&signature.ground, Symptom::of(traits)) {
             (Ground::Reduced, symptom) if signature.flaky => bare(symptom),
             (Ground::Reduced, Symptom::Defect(defect)) if defect.names_a_bug() => bare(Symptom::Defect(defect)),
+            (Ground::Reduced, symptom) if traits.blame == Blame::Backend => {
+                Self { needs: constructs.essential_to_a_back_end(), ..bare(symptom) }
+            }
             (Ground::Reduced, symptom) if constructs.of_tier(Tier::Wider).next().is_some() => {
                 of_wider(signature, symptom)
             }

@@ -8,6 +8,8 @@ mod tests;
 
 use std::collections::BTreeMap;
 
+use hakofuzz_oracles::blame::Blame;
+
 use crate::family::Family;
 use crate::finding::{Finding, Findings};
 use crate::locate::Trace;
@@ -45,6 +47,9 @@ impl<'a> Group<'a> {
         let (own, other) = (self.leader(), guest.leader());
         if own.signature.ground == Ground::Unrecorded {
             return other.signature.ground != Ground::Unrecorded && guest.members.iter().any(|(_, it)| it.repeats(own));
+        }
+        if own.signature.traits.blame == Blame::Backend {
+            return own.signature.is_comparable_to(&other.signature) && self.family.takes_in_natively(&guest.family);
         }
         let runs_alike = || self.traces(other).is_some_and(|(own, other)| own.is_like(other));
         own.signature.is_comparable_to(&other.signature)
@@ -105,6 +110,11 @@ impl<'a> Grouping<'a> {
     pub fn variants(&self, id: &str) -> Vec<&'a Finding> {
         let members = self.0.iter().filter(|group| group.id == id).flat_map(|group| &group.members);
         members.map(|&(_, variant)| variant).collect()
+    }
+
+    /// The variant that stands for each finding, with its own id.
+    pub fn leaders(&self) -> Vec<(&'a str, &'a Finding)> {
+        self.0.iter().map(|group| group.members[0]).collect()
     }
 
     /// The id of each variant's finding, by the variant's own.

@@ -60,6 +60,10 @@ pub(crate) enum Construct {
 
     /// `&&` or `||`.
     Logic,
+    /// Values of several types that travel one way. This and the next two are noted for a back end alone.
+    Mixed(Carrier),
+    Carried(Carrier, Type),
+    Printed(Type),
     Builtin {
         builtin: Builtin,
         receiver: Option<Type>,
@@ -104,6 +108,30 @@ pub(crate) enum Kind {
     Reference,
 }
 
+/// A way in which a value travels.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Carrier {
+    #[strum(to_string = "as an argument")]
+    Argument,
+    #[strum(to_string = "as the result of a call")]
+    Result,
+    #[strum(to_string = "from an array")]
+    Element,
+    #[strum(to_string = "from a map")]
+    Entry,
+    #[strum(to_string = "from a field")]
+    Field,
+    #[strum(to_string = "carried by a loop")]
+    Loop,
+    #[strum(to_string = "from one of several branches")]
+    Merge,
+    #[strum(to_string = "as the result of changing an array or a map")]
+    Change,
+    #[strum(to_string = "as the result of `main`")]
+    ExitCode,
+}
+
 /// What has a type annotation.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
@@ -135,6 +163,8 @@ pub(crate) enum Position {
     LoopCondition,
     LoopBody,
     StaticMethod,
+    /// For a back end, any method but `main`.
+    CalledMethod,
     Elsewhere,
 }
 
@@ -169,11 +199,24 @@ impl Construct {
             _ if *self < Self::BodyShadow => Tier::Wider,
             _ if *self < Self::Logic => Tier::Spelling,
             Self::Binary(BinOp::Add | BinOp::Lt | BinOp::Gt | BinOp::Eq, Int, Int) => Tier::Filler,
+            Self::Printed(_) => Tier::Filler,
+            Self::Carried(Carrier::Loop | Carrier::Merge, Int) => Tier::Plain,
+            Self::Carried(_, Int) => Tier::Control,
             Self::Binary(op, Int, Int) if op.is_comparison() || op == BinOp::Sub => Tier::Plain,
             Self::Unary(UnOp::Neg, Int) | Self::Nested(..) | Self::Truth(Int) => Tier::Plain,
             Self::Literal(Literal::Large | Literal::Text | Literal::Bool) => Tier::Plain,
             _ => Tier::Operation,
         }
+    }
+
+    /// Whether it is a way in which values of one type travel.
+    pub fn is_a_flow(&self) -> bool {
+        matches!(self, Self::Carried(..))
+    }
+
+    /// Whether it is a value from an array or a map.
+    pub fn carries_items(&self) -> bool {
+        matches!(self, Self::Carried(Carrier::Element | Carrier::Entry, _))
     }
 
     /// Whether two are one operation, perhaps with another number of arguments or in another use.

@@ -2,7 +2,10 @@
 //!
 //! A reduction sheds all that it can, so those of a reduced program are what its bug needs.
 
+mod back_end;
+mod conditions;
 mod construct;
+mod flows;
 mod operations;
 mod values;
 mod wider;
@@ -12,8 +15,10 @@ use std::collections::BTreeSet;
 
 use hakofuzz_lang::Case;
 use hakofuzz_lang::features::Feature;
+use hakofuzz_oracles::blame::Blame;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use back_end::Uses;
 use construct::Position;
 pub(crate) use construct::{Construct, Literal, Tier};
 
@@ -30,9 +35,9 @@ impl Need {
     }
 
     /// Whether a program has the construct of each, wherever that stands.
-    pub fn are_all_in(needs: &[Self], case: &Case) -> bool {
+    pub fn are_all_in(needs: &[Self], case: &Case, blame: Blame) -> bool {
         needs.is_empty() || {
-            let constructs = Needs::of(case);
+            let constructs = Needs::for_stage(case, blame);
             needs.iter().all(|need| constructs.contains(&need.construct))
         }
     }
@@ -41,13 +46,13 @@ impl Need {
         self.position <= Position::LoopBody
     }
 
-    pub fn is_in_a_static_method(&self) -> bool {
-        self.position == Position::StaticMethod
+    pub fn is_in_another_method(&self) -> bool {
+        matches!(self.position, Position::StaticMethod | Position::CalledMethod)
     }
 
-    /// Whether a program that has `other` has this. What goes wrong in `main` goes wrong in any static method.
+    /// Whether a program that has `other` has this. What goes wrong in `main` goes wrong in any method.
     pub fn is_met_by(&self, other: &Self) -> bool {
-        let is_in_any_method = (self.position, other.position) == (Position::Elsewhere, Position::StaticMethod);
+        let is_in_any_method = self.position == Position::Elsewhere && other.is_in_another_method();
         self.construct == other.construct && (self.position == other.position || is_in_any_method)
     }
 
@@ -57,9 +62,10 @@ impl Need {
     }
 }
 
-/// The kinds of shadowing and negation that a program has.
-pub(crate) fn spellings(case: &Case) -> BTreeSet<Construct> {
-    operations::spellings(&case.program).collect()
+/// The constructs of a program that could bring a bug of their own to one stage: for a back end the typed ones, and
+/// otherwise the kinds of shadowing and negation.
+pub(crate) fn hazards(case: &Case, blame: Blame) -> BTreeSet<Construct> {
+    if blame == Blame::Backend { Uses::of(case).hazards() } else { operations::spellings(&case.program).collect() }
 }
 
 /// The constructs of a program.
@@ -76,6 +82,11 @@ impl Needs {
     pub fn of(case: &Case) -> Self {
         let of_the_core = operations::constructs(&case.program, &values::Values::of(case));
         wider::constructs(case).into_iter().chain(of_the_core).collect()
+    }
+
+    /// Those that tell the bugs of one stage apart.
+    pub fn for_stage(case: &Case, blame: Blame) -> Self {
+        if blame == Blame::Backend { Uses::of(case).needs() } else { Self::of(case) }
     }
 
     /// Only those beyond the core subset, which are quicker to find. Sharing an array is one of them.

@@ -79,7 +79,7 @@ fn of_condition(program: &Program, values: &Values, condition: ExprId, found: &m
     }
 }
 
-fn of_expr(program: &Program, values: &Values, expr: ExprId) -> Vec<Construct> {
+pub(super) fn of_expr(program: &Program, values: &Values, expr: ExprId) -> Vec<Construct> {
     // Code that never runs has no types, and most often computes on integers.
     let ty = |expr| values.ty(expr).unwrap_or(Type::Int);
     match program[expr] {

@@ -79,7 +79,7 @@ fn of_stmt(program: &Program, aliased: &[VarId], site: Site) -> Option<Construct
     }
 }
 
-fn of_expr(program: &Program, values: &Values, expr: ExprId) -> Vec<Construct> {
+pub(super) fn of_expr(program: &Program, values: &Values, expr: ExprId) -> Vec<Construct> {
     let present = |constructs: &[(bool, Construct)]| {
         constructs.iter().filter(|(is_present, _)| *is_present).map(|(_, construct)| construct.clone()).collect()
     };

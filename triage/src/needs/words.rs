@@ -71,6 +71,9 @@ impl Display for Construct {
             Self::NegatedTest => "`!`",
             Self::CallOnMe => "a call of a static method on `me`",
             Self::Logic => "`&&` or `||`",
+            Self::Mixed(carrier) => return write!(f, "values of two types {carrier}"),
+            Self::Carried(carrier, ty) => return write!(f, "{} {carrier}", one_of(ty)),
+            Self::Printed(ty) => return write!(f, "`print` of {}", one_of(ty)),
             Self::Builtin { builtin, receiver: Some(ty), arguments } => {
                 return write!(f, "`{}/{arguments}` of {}", builtin.name(), one_of(ty));
             }
@@ -97,6 +100,7 @@ impl Display for Need {
             (Position::LoopCondition, _) => " in a loop condition",
             (Position::LoopBody, _) => " in a loop",
             (Position::StaticMethod, _) => " in a static method",
+            (Position::CalledMethod, _) => " in a called method",
         };
         write!(f, "{}{position}", self.construct)
     }

@@ -34,7 +34,8 @@ impl Backend {
     }
 
     pub fn in_folder(given: &Path) -> Result<Self, Halt> {
-        let given = if given.is_relative() && !given.starts_with(".") { Path::new(".").join(given) } else { given.into() };
+        let given =
+            if given.is_relative() && !given.starts_with(".") { Path::new(".").join(given) } else { given.into() };
         let pin = |name| {
             Executable::find(&given.join(name), None).map_err(|halt| match halt {
                 Halt::CannotStart { program, cause } => Halt::NoTool {

@@ -12,8 +12,8 @@ use crate::hakorune::binary::MirFlag;
 use crate::hakorune::home;
 use crate::hakorune::invoke::MIR_FILE;
 use crate::{
-    Capabilities, Configuration, Demonstration, Ending, Engine, Hakorune, Halt, Mode, Outcome, Session, Settings, Stage,
-    probe,
+    Capabilities, Configuration, Demonstration, Ending, Engine, Hakorune, Halt, Mode, Outcome, Session, Settings,
+    Stage, probe,
 };
 
 /// A Hakorune binary in its default mode, with a back end that makes executables of its MIR.
@@ -59,7 +59,9 @@ impl Native {
         let mut reply = None;
         self.session()?.produce(Stage::Executable, &[probe::unit()], &mut |answer| {
             reply = match answer.outcome {
-                Outcome::Ran(run) if run.output == probe::OUTPUT && run.ending == Ending::Exited(probe::EXIT_CODE) => None,
+                Outcome::Ran(run) if run.output == probe::OUTPUT && run.ending == Ending::Exited(probe::EXIT_CODE) => {
+                    None
+                }
                 Outcome::Ran(run) => Some(format!("{}; stdout {:.300?}", run.ending, run.output)),
                 Outcome::Refused(reason) => Some(format!("a refusal: {reason}")),
                 Outcome::Broke(breakage) => Some(format!("a compiler that {breakage}")),
@@ -80,7 +82,10 @@ impl Engine for Native {
     fn describe(&self) -> String {
         let (binary, backend) = (self.front.0.executable.hash >> 16, self.backend.hash() >> 16);
         let pace = if self.shortcut.is_some() { "" } else { " without libLLVM, so that each program is linked" };
-        format!("hakorune (binary {binary:012x}, native mode, back end {backend:012x}, LLVM {}{pace})", self.toolchain.llc.version)
+        format!(
+            "hakorune (binary {binary:012x}, native mode, back end {backend:012x}, LLVM {}{pace})",
+            self.toolchain.llc.version
+        )
     }
 
     fn capabilities(&self) -> Capabilities {
@@ -100,7 +105,9 @@ impl Engine for Native {
         let Backend { given, .. } = &self.backend;
         let mut words = vec!["env".to_owned()];
         words.extend(RUN_ENV.map(|(name, value)| format!("{name}={value}")));
-        words.extend(Backend::variables(given, &self.toolchain).map(|(name, value)| format!("{name}={}", value.display())));
+        words.extend(
+            Backend::variables(given, &self.toolchain).map(|(name, value)| format!("{name}={}", value.display())),
+        );
         words.extend(home::assignments(home));
         let write: &str = MirFlag::Verified.into();
         let steps = [

@@ -27,19 +27,18 @@
 // LLVM's C API is declared here, since its headers are a package of their own. All of its objects are opaque.
 typedef void *Ref;
 typedef Ref Error;
-enum { RETURN_STATUS = 2, OPTIMISE_FULLY = 3, POSITION_INDEPENDENT = 2, DEFAULT_CODE_MODEL = 0, OBJECT_FILE = 1 };
+enum { RETURN_STATUS = 2, UNOPTIMISED = 0, POSITION_INDEPENDENT = 2, DEFAULT_CODE_MODEL = 0, OBJECT_FILE = 1 };
 void LLVMInitializeX86TargetInfo(void), LLVMInitializeX86Target(void), LLVMInitializeX86TargetMC(void);
 void LLVMInitializeX86AsmPrinter(void);
 char *LLVMGetDefaultTargetTriple(void), *LLVMGetHostCPUName(void), *LLVMGetHostCPUFeatures(void);
 int LLVMGetTargetFromTriple(const char *triple, Ref *target, char **message);
 Ref LLVMCreateTargetMachine(Ref target, const char *triple, const char *cpu, const char *features, int, int, int);
 int LLVMTargetMachineEmitToMemoryBuffer(Ref machine, Ref module, int kind, char **message, Ref *object);
-Ref LLVMContextCreate(void), LLVMCreatePassBuilderOptions(void);
+Ref LLVMContextCreate(void);
 void LLVMContextDispose(Ref context), LLVMDisposeMessage(char *message), LLVMConsumeError(Error error);
 int LLVMCreateMemoryBufferWithContentsOfFile(const char *path, Ref *buffer, char **message);
 int LLVMParseIRInContext(Ref context, Ref buffer, Ref *module, char **message);
 int LLVMVerifyModule(Ref module, int action, char **message);
-Error LLVMRunPasses(Ref module, const char *passes, Ref machine, Ref options);
 Error LLVMOrcCreateLLJIT(Ref *jit, Ref builder);
 Ref LLVMOrcLLJITGetMainJITDylib(Ref jit), LLVMOrcJITDylibCreateResourceTracker(Ref library);
 Error LLVMOrcCreateDynamicLibrarySearchGeneratorForProcess(Ref *generator, char prefix, void *filter, void *context);
@@ -54,7 +53,7 @@ struct Limits {
   long microseconds, bytes;
 };
 
-static Ref machine, pass_options, jit;
+static Ref machine, jit;
 
 static void must(Error error) {
   if (error) _exit(EXIT_FAILURE);
@@ -68,9 +67,8 @@ static void start_llvm(void) {
   LLVMInitializeX86TargetMC();
   LLVMInitializeX86AsmPrinter();
   if (LLVMGetTargetFromTriple(triple, &target, &message)) _exit(EXIT_FAILURE);
-  machine = LLVMCreateTargetMachine(target, triple, LLVMGetHostCPUName(), LLVMGetHostCPUFeatures(), OPTIMISE_FULLY,
+  machine = LLVMCreateTargetMachine(target, triple, LLVMGetHostCPUName(), LLVMGetHostCPUFeatures(), UNOPTIMISED,
                                     POSITION_INDEPENDENT, DEFAULT_CODE_MODEL);
-  pass_options = LLVMCreatePassBuilderOptions();
   must(LLVMOrcCreateLLJIT(&jit, NULL));
   must(LLVMOrcCreateDynamicLibrarySearchGeneratorForProcess(&process_symbols, 0, NULL, NULL));
   LLVMOrcJITDylibAddGenerator(LLVMOrcLLJITGetMainJITDylib(jit), process_symbols);
@@ -82,7 +80,7 @@ static int create(const char *path) {
   return file;
 }
 
-// Does what `opt` and `llc` do. Null if the module is invalid.
+// Does what `opt` and `llc` do, in a third of the time for not optimising. Null if the module is invalid.
 static Ref compile(void) {
   Ref context = LLVMContextCreate(), text, module, object = NULL;
   char *message = NULL;
@@ -91,9 +89,8 @@ static Ref compile(void) {
     int file = create("llvm.err");
     if (dprintf(file, "%s", message) < 0) _exit(EXIT_FAILURE);
     close(file);
-  } else {
-    must(LLVMRunPasses(module, "mem2reg", machine, pass_options));
-    if (LLVMTargetMachineEmitToMemoryBuffer(machine, module, OBJECT_FILE, &message, &object)) _exit(EXIT_FAILURE);
+  } else if (LLVMTargetMachineEmitToMemoryBuffer(machine, module, OBJECT_FILE, &message, &object)) {
+    _exit(EXIT_FAILURE);
   }
   LLVMDisposeMessage(message);
   LLVMContextDispose(context);

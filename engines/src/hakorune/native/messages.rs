@@ -63,10 +63,22 @@ pub(super) fn invalid_ir(message: &str) -> Breakage {
 fn without_a_name(word: &str) -> &str {
     match word.trim_matches('\'') {
         name if name.starts_with('%') => "'%value'",
+        // LLVM gives some without their sign. The types are `i1`, `i64` and the like.
+        name if word.starts_with('\'')
+            && !name.starts_with('@')
+            && name.contains(char::is_numeric)
+            && !is_a_type(name) =>
+        {
+            "'%value'"
+        }
         name if name.starts_with("@.") => "'@constant'",
         name if name.starts_with('@') && name.contains('/') => "'@method'",
         _ => word,
     }
+}
+
+fn is_a_type(name: &str) -> bool {
+    name.strip_prefix('i').is_some_and(|bits| bits.parse::<u32>().is_ok())
 }
 
 /// What an instruction does, in words that do not vary from program to program.
@@ -107,7 +119,9 @@ mod tests {
         let mistyped = "'%r9' defined with type 'i1' but expected 'i64'";
         let messages = [
             (
-                format!("opt-19: /tmp/hako_pure_gen_7.ll:29:123: error: {mistyped}\n  %p = call i32 (ptr, ...) @printf(ptr @.f, i64 %r9)\n"),
+                format!(
+                    "opt-19: /tmp/hako_pure_gen_7.ll:29:123: error: {mistyped}\n  %p = call i32 (ptr, ...) @printf(ptr @.f, i64 %r9)\n"
+                ),
                 "'%value' defined with type 'i1' but expected 'i64', in a call of `printf`",
             ),
             (
@@ -115,12 +129,18 @@ mod tests {
                 "'%value' defined with type 'i1' but expected 'i64', in a call of a method",
             ),
             (
-                "program.ll:8:2: error: use of undefined value '@nyash.string.len_h'\n  %r1 = mul i64 1, 2\n".to_owned(),
+                "program.ll:8:2: error: use of undefined value '@nyash.string.len_h'\n  %r1 = mul i64 1, 2\n"
+                    .to_owned(),
                 "use of undefined value '@nyash.string.len_h', in arithmetic",
             ),
             (
                 "PHINode should have one entry!\n  %r9 = phi i64 [ %r5, %bb3 ], [ %r5, %bb3 ]\n".to_owned(),
                 "PHINode should have one entry, in `phi`",
+            ),
+            (
+                "program.ll:8:2: error: multiple definition of value named 't25'\n  %t25 = icmp ne i64 %r1, 0\n"
+                    .to_owned(),
+                "multiple definition of value named '%value', in `icmp`",
             ),
             ("program.ll:9:1: error: expected instruction opcode\n}\n^\n".to_owned(), "expected instruction opcode"),
         ];

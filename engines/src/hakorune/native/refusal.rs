@@ -43,7 +43,9 @@ fn in_words(instruction: &Json, program: &Program) -> Option<String> {
     let is_declared = |name: &str| program.methods.values().any(|method| &program[method.name] == name);
     let is_a_box = |name: &str| program.boxes.values().any(|decl| &program[decl.name] == name);
     Some(match (text("/op")?, callee) {
-        (_, Some(name)) if name.contains('/') || is_declared(name) => "a call of one of the program's methods".to_owned(),
+        (_, Some(name)) if name.contains('/') || is_declared(name) => {
+            "a call of one of the program's methods".to_owned()
+        }
         (_, Some(name)) => format!("a call of `{name}`"),
         ("unop", _) => format!("unary `{}`", text("/operation")?),
         ("binop", _) => format!("`{}`", text("/operation")?),
@@ -64,7 +66,8 @@ mod tests {
         let instructions = r#"[{"op": "mir_call", "mir_call": {"callee": {"name": "env.console.log"}}},
             {"op": "mir_call", "mir_call": {"callee": {"method": "step"}}},
             {"op": "newbox", "type": "Node"}, {"op": "unop", "operation": "-"}, {"op": "field_get"}]"#;
-        let function = |name| format!(r#"{{"name": "{name}", "blocks": [{{"id": 4, "instructions": {instructions}}}]}}"#);
+        let function =
+            |name| format!(r#"{{"name": "{name}", "blocks": [{{"id": 4, "instructions": {instructions}}}]}}"#);
         let mir = format!(r#"{{"functions": [{}, {}]}}"#, function("main"), function("Work.run/0"));
         let refused_at = |index, symbol| {
             let fields = format!("first_block=4 first_inst={index} first_op=op reason=r target_shape_reason=-");

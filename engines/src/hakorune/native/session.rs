@@ -88,6 +88,9 @@ impl<'a> NativeSession<'a> {
     fn in_the_host(&mut self, unit: &Unit) -> Result<Option<Runs>, Halt> {
         let (mut command, (cpu, is_ample)) = (self.driver("obj"), self.cpu_time(unit, 1));
         let (Some(host), sandbox) = (&mut self.host, &self.front.sandbox) else { return Ok(None) };
+        // The shim parses the MIR some twenty times, and half of it is indentation.
+        let mir = fs::read_to_string(sandbox.path(MIR_FILE)).unwrap_or_default();
+        sandbox.write(MIR_FILE, &mir.lines().map(str::trim_start).collect::<String>())?;
         // When `opt` fails, the shim saves the IR that it has written.
         command.envs([(OPT, "false"), ("NYASH_LLVM_DUMP_IR", MODULE)]).envs(host.shortcut.preload());
         let finished = sandbox.run_of(&self.backend.driver, command, unit.budget, None)?;

@@ -42,7 +42,8 @@ impl Shortcut {
     /// Links the host with the back end's runtime and this `libLLVM`.
     pub fn build(backend: &Backend, toolchain: &Toolchain, llvm: &Path, settings: &Settings) -> Result<Self, Halt> {
         let sandbox = Sandbox::new(&toolchain.cc, settings, MemoryLimit::AddressSpace)?;
-        let sources = [("host.c", include_str!("host.c")), ("preload.c", include_str!("preload.c")), ("exports", EXPORTS)];
+        let sources =
+            [("host.c", include_str!("host.c")), ("preload.c", include_str!("preload.c")), ("exports", EXPORTS)];
         sources.into_iter().try_for_each(|(name, text)| sandbox.write(name, text))?;
 
         let (mut preload, mut host) = (sandbox.command(), sandbox.command());
@@ -55,7 +56,8 @@ impl Shortcut {
             let built = sandbox.run(command, probe::unit().budget.patient())?;
             if built.status != Status::Exited(0) {
                 sandbox.check_room(&built)?;
-                let problem = format!("`cc` cannot link the runtime with LLVM ({}): {:.600}", built.status, built.stderr.trim());
+                let problem =
+                    format!("`cc` cannot link the runtime with LLVM ({}): {:.600}", built.status, built.stderr.trim());
                 return Err(Halt::NoTool { problem, advice: GET_CC });
             }
         }

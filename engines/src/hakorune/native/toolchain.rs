@@ -128,7 +128,10 @@ fn major_version(text: &str) -> Option<u32> {
 fn loaded_library(loader_log: &str) -> Option<PathBuf> {
     let libraries = loader_log.lines().filter_map(|line| Some(Path::new(line.split_once("calling init: ")?.1)));
     let is_whole = |name: &str| name.starts_with("libLLVM.") || name.starts_with("libLLVM-");
-    libraries.into_iter().find(|path| path.file_name().and_then(OsStr::to_str).is_some_and(is_whole)).map(Path::to_owned)
+    libraries
+        .into_iter()
+        .find(|path| path.file_name().and_then(OsStr::to_str).is_some_and(is_whole))
+        .map(Path::to_owned)
 }
 
 #[cfg(test)]
