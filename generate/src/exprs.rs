@@ -86,7 +86,7 @@ impl<'a, 'b> Builder<'a, 'b> {
 
     /// `v != 0`, and a division by `v` that may run only if that holds.
     pub fn guarded_division(&mut self) -> Option<(ExprId, ExprId)> {
-        let divisor = self.readable(Type::Int)?;
+        let divisor = if self.swarm.is_terse && self.at.loops > 0 { None } else { self.readable(Type::Int) }?;
         let division =
             Expr::Binary(self.dice.pick(&[BinOp::Div, BinOp::Rem]), self.some_int(5, 12), self.read(divisor));
         Some((self.apply(divisor, BinOp::Ne, Expr::Literal(Value::Int(0))), self.add(division)))
@@ -101,7 +101,7 @@ impl<'a, 'b> Builder<'a, 'b> {
 
     pub fn call(&mut self, depth: u8) -> Option<ExprId> {
         let callee = self.dice.pick_any(&self.tables.helpers)?;
-        let near = self.program[callee].owner == self.program[self.method].owner;
+        let near = self.program[callee].owner == self.program[self.method].owner && !self.swarm.is_terse;
         let form = self.dice.weighted([
             (6, CallForm::Qualified),
             (when(near, 3), CallForm::Me),

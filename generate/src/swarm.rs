@@ -8,7 +8,8 @@ macro_rules! switches {
         /// The features that one program may use.
         #[derive(Debug, Clone, Copy, Default)]
         pub(crate) struct Swarm {
-            /// Whether the program is to be as short as it can, with operations on values of mixed types.
+            /// Whether the program is for a back end: as short as it can be, with operations on values of mixed types, and
+            /// without what the front end often gets wrong.
             pub is_terse: bool,
             $($(#[$doc])* pub $name: bool,)*
         }

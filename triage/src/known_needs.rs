@@ -28,10 +28,10 @@ struct Bug {
 }
 
 impl Bug {
-    /// The 4th, 16th, 64th... failure that is taken for it is reduced all the same.
+    /// The 8th, 64th, 512th... failure that is taken for it is reduced all the same.
     fn is_due_for_a_check(&self) -> bool {
-        let is_a_power_of_four = self.times.is_power_of_two() && self.times.ilog2().is_multiple_of(2);
-        !self.needs.is_empty() && self.times > 1 && is_a_power_of_four
+        let is_a_power_of_eight = self.times.is_power_of_two() && self.times.ilog2().is_multiple_of(3);
+        !self.needs.is_empty() && self.times > 1 && is_a_power_of_eight
     }
 }
 

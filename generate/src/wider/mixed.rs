@@ -24,6 +24,15 @@ impl Builder<'_, '_> {
         (value, kind.ty())
     }
 
+    /// A comparison of any two values, or any value that has a truth.
+    pub(super) fn mixed_condition(&mut self) -> Option<ExprId> {
+        if self.dice.chance(75) {
+            return self.mixed(Type::Bool);
+        }
+        let (value, ty) = self.any_plain_value();
+        (ty != Type::Null).then_some(value)
+    }
+
     /// A comparison of any two values, or the text of one. None for other types.
     pub(super) fn mixed(&mut self, ty: Type) -> Option<ExprId> {
         let (value, of_value) = self.any_plain_value();

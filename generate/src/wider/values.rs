@@ -158,7 +158,7 @@ impl<'a, 'b> Builder<'a, 'b> {
                 Some(b.add(test))
             }),
             (when(on.checks && self.is_unhindered(), 16), |b, _| b.check()),
-            (when(self.swarm.is_terse, 20), |b, _| b.nested(|b| b.mixed(Type::Bool))),
+            (when(self.swarm.is_terse, 20), |b, _| b.nested(Self::mixed_condition)),
         ]);
         make(self, Type::Bool.into())
     }

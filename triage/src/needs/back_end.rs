@@ -70,8 +70,7 @@ impl Uses {
 
     /// A number for each construct at each place that a back end may refuse or get wrong.
     pub fn hashes(&self) -> impl Iterator<Item = u64> {
-        let notable =
-            self.0.iter().filter(|(it, _)| it.tier() <= Tier::Operation || is_a_hazard(it) || it.carries_items());
+        let notable = self.0.iter().filter(|(it, _)| it.tier() <= Tier::Operation || is_a_hazard(it));
         notable.map(|used| rustc_hash::FxBuildHasher.hash_one(used))
     }
 }

@@ -40,14 +40,26 @@ pub(super) fn bystanders(case: &Case, wrong: &Run) -> Vec<ExprId> {
     let is_a_bystander = |condition| {
         let (mut evaluator, mut flip) = (Evaluator::default(), Flip { condition, times: 0 });
         let flipped = evaluator.run(program, &[], case.nearby_limits(), &mut flip);
-        // An executable may print the same values in other words, but not more or fewer of them.
-        let lines = [flipped.output, &case.output, &wrong.output].map(|output| output.lines().count());
-        let fits_better = flipped.output == wrong.output || (lines[0] == lines[2] && lines[1] != lines[2]);
-        flip.times <= 1 && !fits_better && case.output != wrong.output
+        // The other arm may have bugs of its own, so the right number of lines is enough.
+        let [flipped, right, wrong] = [flipped.output, &case.output, &wrong.output].map(as_numbers);
+        let fits = flipped == wrong || (flipped.len() == wrong.len() && right.len() != wrong.len());
+        flip.times <= 1 && !fits && right != wrong
     };
     let ifs = shape::sites(program).into_iter().filter_map(|site| match program[site.stmt] {
         Stmt::If(condition, ..) if is_a_bystander(condition) => Some(site.stmt),
         _ => None,
     });
     ifs.flat_map(|stmt| shape::exprs_of(program, stmt)).collect()
+}
+
+/// The lines of an output as an executable may print them, in an order of their own.
+fn as_numbers(output: &str) -> Vec<&str> {
+    let as_a_number = |line| match line {
+        "true" => "1",
+        "false" | "null" => "0",
+        other => other,
+    };
+    let mut lines: Vec<_> = output.lines().map(as_a_number).collect();
+    lines.sort_unstable();
+    lines
 }

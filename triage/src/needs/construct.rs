@@ -201,7 +201,7 @@ impl Construct {
             Self::Binary(BinOp::Add | BinOp::Lt | BinOp::Gt | BinOp::Eq, Int, Int) => Tier::Filler,
             Self::Printed(_) => Tier::Filler,
             Self::Carried(Carrier::Loop | Carrier::Merge, Int) => Tier::Plain,
-            Self::Carried(_, Int) => Tier::Control,
+            Self::Carried(_, Int) if !self.carries_items() => Tier::Control,
             Self::Binary(op, Int, Int) if op.is_comparison() || op == BinOp::Sub => Tier::Plain,
             Self::Unary(UnOp::Neg, Int) | Self::Nested(..) | Self::Truth(Int) => Tier::Plain,
             Self::Literal(Literal::Large | Literal::Text | Literal::Bool) => Tier::Plain,

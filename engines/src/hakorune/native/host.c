@@ -4,20 +4,22 @@
 // any executable, and calls `ny_main`. Ours compiles each module into memory and forks; the child returns the result of
 // the module's own `ny_main`, and so ends by the runtime's usual way.
 //
-// A request is a line on stdin, `MICROSECONDS BYTES`: the CPU time and the output that a run may have. The module is
-// in `program.ll`. The reply is a line on stdout:
+// A request is a line on stdin, `LEVEL MICROSECONDS BYTES`: the level of optimisation, and the CPU time and the output
+// that a run may have. The module is in `program.ll`. The reply is a line on stdout:
 //
 //   invalid          LLVM rejects the module, for the reason in `llvm.err`.
 //   unable           It cannot be loaded, as when it calls a function that the runtime lacks.
-//   ran FIRST SECOND The wait statuses of two runs, whose streams are in `plain.out` and `plain.err`, and in `lines.out`
-//                    and `lines.err`. In the second, C's stdout is flushed after each line.
+//   ran STATUS       The wait status of a run, whose streams are in `plain.out` and `plain.err`.
+//   ran STATUS LINES The same, and that of a second run in which C's stdout is flushed after each line, since that
+//                    may change the output. Its streams are in `lines.out` and `lines.err`.
 #define _GNU_SOURCE
 #include <fcntl.h>
 #include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <stdio_ext.h>
 #include <stdlib.h>
-#include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/time.h>
@@ -27,7 +29,7 @@
 // LLVM's C API is declared here, since its headers are a package of their own. All of its objects are opaque.
 typedef void *Ref;
 typedef Ref Error;
-enum { RETURN_STATUS = 2, UNOPTIMISED = 0, POSITION_INDEPENDENT = 2, DEFAULT_CODE_MODEL = 0, OBJECT_FILE = 1 };
+enum { RETURN_STATUS = 2, LEVELS = 4, POSITION_INDEPENDENT = 2, DEFAULT_CODE_MODEL = 0, OBJECT_FILE = 1 };
 void LLVMInitializeX86TargetInfo(void), LLVMInitializeX86Target(void), LLVMInitializeX86TargetMC(void);
 void LLVMInitializeX86AsmPrinter(void);
 char *LLVMGetDefaultTargetTriple(void), *LLVMGetHostCPUName(void), *LLVMGetHostCPUFeatures(void);
@@ -53,7 +55,9 @@ struct Limits {
   long microseconds, bytes;
 };
 
-static Ref machine, jit;
+static Ref machines[LEVELS], jit;
+// A child sets this if its output cannot depend on how C's stdout is buffered.
+static volatile int *has_one_stream;
 
 static void must(Error error) {
   if (error) _exit(EXIT_FAILURE);
@@ -67,8 +71,10 @@ static void start_llvm(void) {
   LLVMInitializeX86TargetMC();
   LLVMInitializeX86AsmPrinter();
   if (LLVMGetTargetFromTriple(triple, &target, &message)) _exit(EXIT_FAILURE);
-  machine = LLVMCreateTargetMachine(target, triple, LLVMGetHostCPUName(), LLVMGetHostCPUFeatures(), UNOPTIMISED,
-                                    POSITION_INDEPENDENT, DEFAULT_CODE_MODEL);
+  for (int level = 0; level < LEVELS; level++) {
+    machines[level] = LLVMCreateTargetMachine(target, triple, LLVMGetHostCPUName(), LLVMGetHostCPUFeatures(), level,
+                                              POSITION_INDEPENDENT, DEFAULT_CODE_MODEL);
+  }
   must(LLVMOrcCreateLLJIT(&jit, NULL));
   must(LLVMOrcCreateDynamicLibrarySearchGeneratorForProcess(&process_symbols, 0, NULL, NULL));
   LLVMOrcJITDylibAddGenerator(LLVMOrcLLJITGetMainJITDylib(jit), process_symbols);
@@ -80,8 +86,8 @@ static int create(const char *path) {
   return file;
 }
 
-// Does what `opt` and `llc` do, in a third of the time for not optimising. Null if the module is invalid.
-static Ref compile(void) {
+// Does what `opt` and `llc` do. Null if the module is invalid.
+static Ref compile(Ref machine) {
   Ref context = LLVMContextCreate(), text, module, object = NULL;
   char *message = NULL;
   if (LLVMCreateMemoryBufferWithContentsOfFile("program.ll", &text, &message)) _exit(EXIT_FAILURE);
@@ -109,18 +115,18 @@ static Entry load(Ref object, Ref tracker) {
 // An executable has no LLVM to take down, which would take longer than its whole run.
 static void exit_at_once(int status, void *unused) {
   (void)unused;
+  *has_one_stream = __fbufsize(stdout) == 0 || lseek(STDOUT_FILENO, 0, SEEK_CUR) == 0;
   fflush(NULL);
   _exit(status);
 }
 
-static void become_the_program(const char *out, const char *err, int buffering, struct Limits limits) {
+static void become_the_program(const char *out, const char *err, struct Limits limits) {
   struct itimerval cpu = {.it_value = {limits.microseconds / 1000000, limits.microseconds % 1000000}};
   struct rlimit size = {limits.bytes, limits.bytes};
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
   dup2(create(out), STDOUT_FILENO);
   dup2(create(err), STDERR_FILENO);
-  setvbuf(stdout, NULL, buffering, 0);
   setrlimit(RLIMIT_FSIZE, &size);
   setitimer(ITIMER_PROF, &cpu, NULL);
   on_exit(exit_at_once, NULL);
@@ -133,13 +139,17 @@ static int is_the_child(int *status) {
   return child == 0;
 }
 
+static int is_out_of_time(int status) { return WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF; }
+
 int64_t ny_main(void) {
   struct Limits limits;
+  unsigned level;
   char request[64] = {0};
+  has_one_stream = mmap(NULL, sizeof(int), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   start_llvm();
   while (read(STDIN_FILENO, request, sizeof request - 1) > 0 &&
-         sscanf(request, "%ld %ld", &limits.microseconds, &limits.bytes) == 2) {
-    Ref object = compile();
+         sscanf(request, "%u %ld %ld", &level, &limits.microseconds, &limits.bytes) == 3 && level < LEVELS) {
+    Ref object = compile(machines[level]);
     if (!object) {
       dprintf(STDOUT_FILENO, "invalid\n");
       continue;
@@ -147,13 +157,17 @@ int64_t ny_main(void) {
     Ref tracker = LLVMOrcJITDylibCreateResourceTracker(LLVMOrcLLJITGetMainJITDylib(jit));
     Entry entry = load(object, tracker);
     int plain, lines;
+    *has_one_stream = 0;
     if (!entry) {
       dprintf(STDOUT_FILENO, "unable\n");
     } else if (is_the_child(&plain)) {
-      become_the_program("plain.out", "plain.err", _IOFBF, limits);
+      become_the_program("plain.out", "plain.err", limits);
       return entry();
+    } else if (*has_one_stream || is_out_of_time(plain)) {
+      dprintf(STDOUT_FILENO, "ran %d\n", plain);
     } else if (is_the_child(&lines)) {
-      become_the_program("lines.out", "lines.err", _IOLBF, limits);
+      become_the_program("lines.out", "lines.err", limits);
+      setvbuf(stdout, NULL, _IOLBF, 0);
       return entry();
     } else {
       dprintf(STDOUT_FILENO, "ran %d %d\n", plain, lines);

@@ -13,7 +13,7 @@ use super::toolchain::{OPT, Toolchain};
 use crate::hakorune::binary::{Binary, MirFlag};
 use crate::hakorune::invoke::{File, Invoker, MIR_FILE};
 use crate::sandbox::{Executable, Finished, Status};
-use crate::{Halt, Outcome, Reply, Route, Session, Stage, Unit};
+use crate::{Ending, Halt, Obstacle, Outcome, Reply, Route, Run, Session, Stage, Unit};
 
 pub(super) const EXECUTABLE: &str = "program";
 
@@ -53,7 +53,7 @@ impl<'a> NativeSession<'a> {
                 return Ok((Outcome::Refused(format!("its own verifier rejects the MIR: {gist}")), None));
             }
             // The back end may be able to read what we cannot.
-            mir @ (Outcome::Mir(_) | Outcome::Unable(crate::Obstacle::MalformedMir(_))) => {
+            mir @ (Outcome::Mir(_) | Outcome::Unable(Obstacle::MalformedMir(_))) => {
                 self.compiled.extend(unit.home.is_none().then(|| (unit.source().into_owned(), mir)));
             }
             other => return Ok((other, None)),
@@ -101,7 +101,7 @@ impl<'a> NativeSession<'a> {
         let read = |finished| read_execution(&finished, unit, is_ample);
         Ok(match host.run(sandbox, unit.budget, cpu)? {
             Some(Hosted::Invalid(message)) => Some((Outcome::Broke(invalid_ir(&message)), None)),
-            Some(Hosted::Ran { plain, line_buffered }) => Some((read(plain), Some(read(line_buffered)))),
+            Some(Hosted::Ran { plain, line_buffered }) => Some((read(plain), line_buffered.map(read))),
             None => None,
         }
         // More time is what a linked executable gets.
@@ -125,8 +125,8 @@ impl<'a> NativeSession<'a> {
         };
         let plain = run(&executable, &[])?;
         let line_buffered = match plain {
-            Outcome::Ran(_) => Some(run(&self.toolchain.stdbuf, &["-oL", &format!("./{EXECUTABLE}")])?),
-            _ => None,
+            Outcome::Ran(Run { ending: Ending::Endless, .. }) | Outcome::Unable(_) => None,
+            _ => Some(run(&self.toolchain.stdbuf, &["-oL", &format!("./{EXECUTABLE}")])?),
         };
         Ok((plain, line_buffered))
     }

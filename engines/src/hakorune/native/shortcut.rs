@@ -18,6 +18,9 @@ pub(super) const MODULE: &str = "program.ll";
 
 /// The host exports the runtime's C functions. Without its Rust ones, most of the archive need not be linked.
 const EXPORTS: &str = "{ local: _ZN*; _R*; anon.*; };\n";
+/// LLVM's levels of optimisation.
+const UNOPTIMISED: u8 = 0;
+const AS_UPSTREAM: u8 = 3;
 /// A host is replaced after this many modules, since LLVM does not free all that it takes for one.
 const MODULES_OF_A_HOST: usize = 2_000;
 
@@ -34,8 +37,8 @@ pub(super) struct Shortcut {
 pub(super) enum Hosted {
     /// LLVM rejects it, in these words.
     Invalid(String),
-    /// It ran twice: as it is, and with C's stdout flushed after each line.
-    Ran { plain: Finished, line_buffered: Finished },
+    /// It ran as it is, and again with C's stdout flushed after each line if that could differ.
+    Ran { plain: Finished, line_buffered: Option<Finished> },
 }
 
 impl Shortcut {
@@ -85,6 +88,19 @@ impl<'a> Host<'a> {
 
     /// Runs the module in the sandbox with this much CPU time. None if the host cannot, for whatever reason.
     pub fn run(&mut self, sandbox: &Sandbox, budget: Budget, cpu: Duration) -> Result<Option<Hosted>, Halt> {
+        // Optimising takes two thirds of LLVM's time. In what the back end writes, it only decides whether an operation
+        // that traps is carried out at all.
+        match self.run_at(UNOPTIMISED, sandbox, budget, cpu)? {
+            Some(Hosted::Ran { plain: Finished { status: Status::Signalled(signal), .. }, .. })
+                if signal != Signal::XCPU.as_raw() =>
+            {
+                self.run_at(AS_UPSTREAM, sandbox, budget, cpu)
+            }
+            hosted => Ok(hosted),
+        }
+    }
+
+    fn run_at(&mut self, level: u8, sandbox: &Sandbox, budget: Budget, cpu: Duration) -> Result<Option<Hosted>, Halt> {
         self.modules += 1;
         let mut server = match self.server.take().filter(|_| !self.modules.is_multiple_of(MODULES_OF_A_HOST)) {
             Some(server) => server,
@@ -94,7 +110,7 @@ impl<'a> Host<'a> {
                 sandbox.serve(&self.shortcut.host, &command)?
             }
         };
-        let request = format!("{} {}", cpu.as_micros(), budget.output + 1);
+        let request = format!("{level} {} {}", cpu.as_micros(), budget.output + 1);
         let Some(reply) = sandbox.ask(&mut server, &request, budget)? else { return Ok(None) };
         self.server = Some(server);
         let text = |name: &str| Some(String::from_utf8_lossy(&fs::read(sandbox.path(name)).ok()?).into_owned());
@@ -105,9 +121,10 @@ impl<'a> Host<'a> {
         };
         Ok(match reply.split_whitespace().collect::<Vec<_>>()[..] {
             ["invalid"] => text("llvm.err").map(Hosted::Invalid),
+            ["ran", plain] => finished("plain", plain).map(|plain| Hosted::Ran { plain, line_buffered: None }),
             ["ran", plain, lines] => {
                 let both = finished("plain", plain).zip(finished("lines", lines));
-                both.map(|(plain, line_buffered)| Hosted::Ran { plain, line_buffered })
+                both.map(|(plain, lines)| Hosted::Ran { plain, line_buffered: Some(lines) })
             }
             _ => None,
         })
