@@ -3,7 +3,7 @@
 fn main() {
     println!("cargo::rerun-if-changed=corpus/");
     println!("cargo::rerun-if-changed=suite/");
-    for tool in ["HAKORUNE", "HAKORUNE_COVERAGE", "HAKORUNE_OLD", "HAKORUNE_TREE", "CHROMIUM"] {
+    for tool in ["HAKORUNE", "HAKORUNE_COVERAGE", "HAKORUNE_NATIVE", "HAKORUNE_OLD", "HAKORUNE_TREE", "CHROMIUM"] {
         println!("cargo::rerun-if-env-changed={tool}");
         println!("cargo::rustc-check-cfg=cfg({})", tool.to_lowercase());
         if std::env::var_os(tool).is_some_and(|path| !path.is_empty()) {

@@ -17,9 +17,9 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 2_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn any_bytes_give_a_sound_program_whose_text_means_the_same(bytes in prop::collection::vec(any::<u8>(), 0..600), broad: bool) {
+    fn any_bytes_give_a_sound_program_whose_text_means_the_same(bytes in prop::collection::vec(any::<u8>(), 0..600), profile in prop::sample::select(&[Profile::Broad, Profile::Hakorune, Profile::Native])) {
         let mut case = Case::default();
-        Generator::new(if broad { Profile::Broad } else { Profile::Hakorune }).generate(&mut Unstructured::new(&bytes), &[], &mut case);
+        Generator::new(profile).generate(&mut Unstructured::new(&bytes), &[], &mut case);
         prop_assert!(case.is_sound() && !case.output.is_empty());
         // A mutant of the core subset may have lost its last `return`.
         prop_assert!(case.usage.returned || is_core(&case.source()));

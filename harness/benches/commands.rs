@@ -88,6 +88,14 @@ fn run_hakorune(bencher: Bencher, option: &str) {
     );
 }
 
+#[divan::bench(args = ["--no-reduce", ""], sample_count = 1, ignore = cfg!(not(all(hakorune, hakorune_native))))]
+fn run_native(bencher: Bencher, option: &str) {
+    let [binary, folder] =
+        ["HAKORUNE", "HAKORUNE_NATIVE"].map(|name| std::path::absolute(std::env::var(name).unwrap()).unwrap());
+    let target = format!("--hakorune '{}' --native '{}'", binary.display(), folder.display());
+    time(bencher, &format!("run --seed 424242 --programs 3000 {target} {option}"), |_| {});
+}
+
 #[divan::bench(args = [30, 300], sample_count = 1, ignore = cfg!(not(all(hakorune, hakorune_coverage))))]
 fn run_with_coverage(bencher: Bencher, programs: u32) {
     let [plain, counting] =

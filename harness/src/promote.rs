@@ -9,6 +9,7 @@ use hakofuzz_engines::{Engine, Mode, smoke_script};
 use hakofuzz_judge::{Failure, Judge, Verdict, Visibility};
 use hakofuzz_lang::{Case, Incomparable};
 use hakofuzz_oracles::Oracle;
+use hakofuzz_oracles::blame::Blame;
 use hakofuzz_triage::{TRIES_TO_CLEAR, as_tests, failing_test};
 
 use crate::files::{Durability, check_writable_file, write_atomically};
@@ -26,6 +27,8 @@ pub struct Test {
     shows_only_in_mir: bool,
     /// The mode in which it fails.
     pub mode: Mode,
+    /// Whether it fails as an executable, and not on the VM.
+    pub is_native: bool,
 }
 
 fn read(path: &Path, resolver: &Resolver) -> Result<Case, BadInput> {
@@ -45,18 +48,19 @@ impl Test {
         let given = read(path, resolver)?;
         let case = as_tests(&given).into_iter().next().unwrap_or_else(|| given.clone());
         let given = (case.source() != given.source()).then_some(given);
-        Ok(Self { case, given, shows_only_in_mir: false, mode: Mode::Default })
+        Ok(Self { case, given, shows_only_in_mir: false, mode: Mode::Default, is_native: false })
     }
 
     /// The test of a finding. A run that writes `finding.json` has tried the forms of a test, and saved one if it fails.
     pub fn of_finding(folder: &FindingFolder, resolver: &Resolver) -> Result<Self, BadInput> {
         let FindingFolder { dir, finding, .. } = folder;
         let (shows_only_in_mir, mode) = (finding.is_hidden, finding.modes().next().unwrap_or_default());
+        let is_native = finding.is_of_the_back_end();
         if !dir.join(FindingFile::NAME).exists() {
             return Ok(Self { shows_only_in_mir, mode, ..Self::of(&dir.join(REDUCED), resolver)? });
         }
         let name = if dir.join(TEST).is_file() { TEST } else { REDUCED };
-        Ok(Self { case: read(&dir.join(name), resolver)?, given: None, shows_only_in_mir, mode })
+        Ok(Self { case: read(&dir.join(name), resolver)?, given: None, shows_only_in_mir, mode, is_native })
     }
 
     /// The program in a form that one of the engines fails. It is an error if none fails it. A refusal counts only
@@ -72,7 +76,8 @@ impl Test {
             let cause = "it may reach outside itself, and so is not run; promote it without a target";
             return Err(BadInput::at(path, cause).into());
         }
-        for &engine in engines {
+        let needs_the_back_end = finding.is_some_and(Earlier::is_of_the_back_end);
+        for &engine in engines.iter().filter(|engine| engine.capabilities().is_native() || !needs_the_back_end) {
             let mut judge = Judge::new(engine)?;
             let failure = match judge.provoke(&given, TRIES_TO_CLEAR)?.verdict {
                 Verdict::Failed(failure) => *failure,
@@ -86,7 +91,7 @@ impl Test {
             let shows_only_in_mir =
                 judge.examine(&case)?.failure().is_some_and(|now| now.visibility != Visibility::InRun);
             let mode = Mode::of(&engine.configuration()).unwrap_or_default();
-            return Ok(Self { case, given: None, shows_only_in_mir, mode });
+            return Ok(Self { case, given: None, shows_only_in_mir, mode, is_native: failure.blame == Blame::Backend });
         }
         Err(BadInput::at(path, "the target does not fail it; name one that still has the bug").into())
     }
@@ -134,6 +139,7 @@ impl Test {
                 self.shows_only_in_mir,
                 "a plain run of the program is right, so the script could not fail; only the gate checks its MIR",
             ),
+            (self.is_native, "the script would run the program on the VM, and the bug is the back end's"),
             (self.is_untried(), "the program must be rewritten, which may hide its bug; name the unfixed --hakorune"),
             (!self.returns_zero(), "no form of the program that returns 0 is known to show the bug, as a script needs"),
             (self.case.source().contains('\0'), "a script cannot hold the program, which has a NUL character"),

@@ -6,6 +6,7 @@
 mod boxes;
 mod compiler;
 mod misbehaviour;
+mod native;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -22,6 +23,12 @@ struct Options {
     compiler: Compiler,
     #[command(flatten)]
     misbehaviour: Misbehaviour,
+    /// Stand in for a part of the native route, in place of the compiler
+    #[arg(long)]
+    part: Option<native::Part>,
+    /// A bug of the back end
+    #[arg(long)]
+    bug: Vec<native::Bug>,
     #[arg(last = true)]
     args: Vec<String>,
 }
@@ -47,7 +54,10 @@ fn fail(message: impl std::fmt::Display) -> ExitCode {
 }
 
 fn main() -> anyhow::Result<ExitCode> {
-    let Options { compiler, misbehaviour, args } = Options::parse();
+    let Options { compiler, misbehaviour, part, bug, args } = Options::parse();
+    if let Some(part) = part {
+        return part.play(&bug, &args);
+    }
     let request = Request::parse_from(args);
     if request.emit_mir_json_minimal.is_some() && compiler.old {
         return Ok(ExitCode::from(2));

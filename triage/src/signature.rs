@@ -175,6 +175,11 @@ impl Signature {
         matches!(self.route_kind, Some(RouteKind::Generic | RouteKind::Family))
     }
 
+    /// Whether all that is left of it in a `failure` of its program is a misprint, which is another bug than its own.
+    pub fn is_cured_but_for(&self, failure: &Failure) -> bool {
+        failure.has_right_values() && !self.traits.has_defect(Defect::of(failure, true).as_ref())
+    }
+
     /// Whether it fails every time, and is as well known as it can be.
     pub(crate) fn is_reduced_and_steady(&self) -> bool {
         self.ground == Ground::Reduced && !self.flaky

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use hakofuzz::campaign::{Baseline, Bases, Campaign, Enough, Programs, Recorded, profile_for};
+use hakofuzz::campaign::{Baseline, Bases, Campaign, Enough, Programs, Recorded, profile_for, profile_of};
 use hakofuzz::files::check_writable_file;
 use hakofuzz::gate::{self, Corpus, Judged, KnownBaseline, KnownFile, Remembered, Stock, Suite, SuiteFile};
 use hakofuzz::input::{BadInput, Named};
@@ -146,11 +146,11 @@ impl Args {
         if let Some(path) = self.suite.as_ref().filter(|_| !self.target.is_external()) {
             return Err(BadInput::at(path, "a suite is for a binary or a command; give --hakorune or --target"));
         }
-        let profile = profile_for(targets.engines()[0]);
+        let profile = profile_of(&targets.engines());
         let file = file.filter(|_| self.base.is_none());
         let (stock, recorded) = match file {
             Some(file) if self.write_known.is_some() => (Stock::new(profile, chosen), file.count_for_rewrite()),
-            Some(file) if file.is_format_1() => (Stock::of_format_1(profile), file.count()),
+            Some(file) if file.is_format_1() => (Stock::of_format_1(profile_for(targets.engines()[0])), file.count()),
             _ => (Stock::new(profile, chosen), file.and_then(KnownFile::count)),
         };
         Ok(Suite::new(corpus, stock, self.programs.or(recorded), file))

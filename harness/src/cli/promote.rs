@@ -59,7 +59,9 @@ impl Args {
         } else if !test.returns_zero() {
             say("The program is kept as it is, and does not return 0.");
         }
-        if test.mode != Mode::Default {
+        if test.is_native {
+            say("It fails as an executable, so a gate needs --native to test it.");
+        } else if test.mode != Mode::Default {
             say(format_args!("It fails in {0} mode, so a gate needs --mode {0} to test it.", test.mode));
         }
         print(format_args!("{}\n", saved.display())).map(|()| Exit::Clean)

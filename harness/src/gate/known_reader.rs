@@ -61,7 +61,8 @@ impl KnownFile {
         } else {
             list(&recorded)
         };
-        let advice = "give the --hakorune, --mode and --target that it was written with, or name another file";
+        let advice =
+            "give the --hakorune, --mode, --native and --target that it was written with, or name another file";
         Err(BadInput::at(
             path,
             format_args!("this file was written for {written_for}, and the gate tests {}: {advice}", list(&tested)),

@@ -14,12 +14,16 @@ use crate::input::{Checks, Named};
 const SEED: u64 = 0x6761_7465;
 /// How many programs a gate of the built-in lowerings has by default.
 const BUILT_IN_SIZE: u64 = 10_000;
+/// For every so many programs, a native back end gets one more of its own mix.
+const FOR_ONE_NATIVE: usize = 2;
 
 /// Where the gate's own programs come from: those that were chosen, and after them as many generated ones as are wanted.
 #[derive(Debug)]
 pub struct Stock {
     chosen: Vec<Named>,
     generator: Generator,
+    /// Whether a back end is tested too, which refuses most of the others.
+    is_native: bool,
 }
 
 impl Stock {
@@ -29,22 +33,29 @@ impl Stock {
             Profile::Broad => Vec::new(),
             Profile::Hakorune | Profile::Native => file.unwrap_or_else(SuiteFile::built_in).with_the_written(),
         };
-        Self { chosen, generator: Generator::new(profile) }
+        let is_native = profile == Profile::Native;
+        Self { chosen, generator: Generator::new(if is_native { Profile::Hakorune } else { profile }), is_native }
     }
 
     /// The programs that a known-findings file of format 1 has recorded.
     pub fn of_format_1(profile: Profile) -> Self {
-        Self { chosen: Vec::new(), generator: Generator::core_only(profile) }
+        Self { chosen: Vec::new(), generator: Generator::core_only(profile), is_native: false }
     }
 
     fn take(self, count: Option<u64>) -> Vec<Named> {
-        let Self { mut chosen, mut generator } = self;
+        let Self { mut chosen, mut generator, is_native } = self;
         let count = count.unwrap_or(if chosen.is_empty() { BUILT_IN_SIZE } else { chosen.len() as u64 });
         chosen.truncate(count as usize);
         let mut case = Case::default();
         for index in 0..count - chosen.len() as u64 {
             generator.seeded(SEED, index, 0, &[], &mut case);
             chosen.push(Named { checks: Checks::Mir, ..Named::text(format!("generated/{index}"), case.source()) });
+        }
+        let (mut generator, native) =
+            (Generator::new(Profile::Native), if is_native { chosen.len() / FOR_ONE_NATIVE } else { 0 });
+        for index in 0..native as u64 {
+            generator.seeded(SEED, index, 0, &[], &mut case);
+            chosen.push(Named { checks: Checks::Run, ..Named::text(format!("native/{index}"), case.source()) });
         }
         chosen
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use hakofuzz_engines::{Configuration, Engine, Halt};
+use hakofuzz_engines::{Configuration, Engine, Halt, Native};
 use hakofuzz_lang::Case;
 use hakofuzz_triage::{Finding, Pool, Suspect, Trace};
 use rayon::prelude::*;
@@ -25,6 +25,9 @@ pub enum Unlocated {
     /// Its program is flaky, has imports, or cannot be run by the reference.
     #[strum(to_string = "its program is flaky, or cannot be varied")]
     Unsuited,
+    /// It was found by `--native`.
+    #[strum(to_string = "it was found in an executable, and the instrumented build makes none")]
+    Native,
     /// The two builds differ on its program.
     #[strum(to_string = "the instrumented build does not fail its program alike, and may be another compiler")]
     OtherCompiler,
@@ -83,6 +86,9 @@ impl<'a> Locator<'a> {
     /// The suspects of the finding that has these variants, of which the first stands for it.
     pub fn suspects(&self, variants: &[&Finding]) -> Result<Result<Vec<Suspect>, Unlocated>, Halt> {
         let Coverage { map, touched, .. } = self.coverage;
+        if variants[0].exemplar.configuration == Some(Native::configuration()) {
+            return Ok(Err(Unlocated::Native));
+        }
         let Some((bench, smallest)) = self.bench_for(variants[0]) else { return Ok(Err(Unlocated::Unsuited)) };
         let mut sampler = Sampler::new(bench.plain, bench.counting, map)?;
         if !sampler.is_faithful_on(&smallest)? {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use hakofuzz_engines::{Configuration, Mode};
 use hakofuzz_oracles::Oracle;
+use hakofuzz_oracles::blame::Blame;
 use hakofuzz_triage::{Finding, Signature};
 use serde::{Deserialize, Serialize};
 
@@ -46,6 +47,11 @@ impl Earlier {
     /// The oracle that objected, where that was recorded.
     pub fn oracle(&self) -> Option<Oracle> {
         self.signature.as_ref().map(|signature| signature.traits.oracle)
+    }
+
+    /// Whether it is a bug of the native back end.
+    pub fn is_of_the_back_end(&self) -> bool {
+        self.signature.as_ref().is_some_and(|signature| signature.traits.blame == Blame::Backend)
     }
 
     /// The modes of a binary in which it may have shown.

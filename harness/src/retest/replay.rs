@@ -68,6 +68,11 @@ impl Retest<'_> {
             .missed_check()
             .filter(|_| judgement.side().mir == MirCheck::Missed && !self.waivers.unchecked_mir);
         Ok(match (&judgement.verdict, lost_check) {
+            (Verdict::Failed(failure), _)
+                if finding.signature.as_ref().is_some_and(|it| it.is_cured_but_for(failure)) =>
+            {
+                Answer::new(Status::Fixed, "its program has the right values")
+            }
             (Verdict::Failed(failure), _) => {
                 Answer::new(Status::Open, format_args!("its program still fails: {}", failure.lead))
             }

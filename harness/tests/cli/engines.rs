@@ -28,7 +28,7 @@ fn cases() -> Vec<Case> {
     sources.into_iter().map(|source| Case { written: None, ..Case::parse(source, Limits::DEFAULT).unwrap() }).collect()
 }
 
-fn passes_the_suite(engine: &dyn Engine) {
+pub fn passes_the_suite(engine: &dyn Engine) {
     let (cases, capabilities) = (cases(), engine.capabilities());
     let units: Vec<_> = cases.iter().map(Unit::shareable).collect();
     let mut session = engine.session().unwrap();
@@ -37,7 +37,7 @@ fn passes_the_suite(engine: &dyn Engine) {
         let (mut answered, mut shared) = (Vec::new(), 0);
         let mut receive = |reply: hakofuzz::target::Reply| {
             match (stage, &reply.outcome) {
-                (Stage::Run | Stage::RunUnoptimised, Outcome::Ran(run)) => {
+                (Stage::Run | Stage::RunUnoptimised | Stage::Executable, Outcome::Ran(run)) => {
                     assert_eq!(run.output, cases[reply.unit].output)
                 }
                 (Stage::Lowered | Stage::Optimised, Outcome::Mir(_) | Outcome::Lowerings(_)) => {}

@@ -2,7 +2,7 @@
 
 use crate::{CORPUS, DATA, Folder};
 
-fn binary(variable: &str) -> String {
+pub fn binary(variable: &str) -> String {
     format!("'{}'", std::path::absolute(std::env::var(variable).unwrap()).unwrap().display())
 }
 

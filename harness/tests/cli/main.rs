@@ -17,6 +17,8 @@ mod imports;
 mod known;
 mod locating;
 mod named_files;
+mod native;
+mod native_real;
 mod processes;
 mod promote;
 mod ranking;
@@ -51,6 +53,12 @@ struct Ran {
 }
 
 impl Ran {
+    fn of(mut command: Command) -> Self {
+        let output = command.output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self { code: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) }
+    }
+
     #[track_caller]
     fn exits(self, code: i32) -> Self {
         assert_eq!(self.code, code, "stdout: {}\nstderr: {}", self.out, self.err);
@@ -118,9 +126,7 @@ impl Folder {
     }
 
     fn run(&self, args: &str) -> Ran {
-        let output = self.command(args).output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Ran { code: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) }
+        Ran::of(self.command(args))
     }
 
     /// Writes a stand-in for Hakorune with these options; see `stand_in/`.

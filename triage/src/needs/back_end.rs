@@ -121,3 +121,58 @@ impl Needs {
         needs.iter().all(|need| self.0.iter().any(|own| need.is_met_by(own)))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use hakofuzz_core::Limits;
+    use hakofuzz_engines::Ending;
+
+    use super::*;
+
+    fn case(methods: &str, body: &str) -> Case {
+        Case::parse(format!("static box Main {{ {methods} main() {{ {body} }} }}"), Limits::DEFAULT).unwrap()
+    }
+
+    #[test]
+    fn a_program_is_about_its_typed_operations_and_the_ways_that_its_values_come() {
+        let in_a_loop = "f() { local a = '' local i = 0 loop(i < 0) { a = a } print(a) return 0 }";
+        let programs = [
+            ("", "print(null != 0 ? 1 : 0)", "0\n", "an integer `==` `null`"),
+            ("", "print('' ? 1 : 0)", "1\n", "a string as a condition"),
+            ("", "local a = [''] print(a.get(0))", "2\n", "a string from an array"),
+            (
+                "",
+                "local a = 0 if 1 < 0 { a = 'x' } print(a)",
+                "2\n",
+                "values of two types from one of several branches",
+            ),
+            (
+                "f(a) { return a }",
+                "print(Main.f(''))",
+                "1\n",
+                "a string as an argument; a string as the result of a call",
+            ),
+            (in_a_loop, "Main.f()", "1\n", "a string carried by a loop in a called method"),
+            // The first condition only makes a branch, and the second one goes wrong.
+            ("", "if 'a' == 'b' { } print('ab'.substring(1, 0))", "a\n", "`substring/2` of a string"),
+            (
+                "",
+                "local a = 1 if 0 == false { a = null } print(a)",
+                "0\n",
+                "values of two types from one of several branches; an integer `==` a boolean",
+            ),
+        ];
+        for (methods, body, wrong, phrases) in programs {
+            let wrong = Run { output: wrong.into(), ending: Ending::Finished };
+            let needs = Uses::behind(&case(methods, body), &wrong).needs().essential_to_a_back_end();
+            assert_eq!(needs.iter().map(Need::to_string).collect::<Vec<_>>().join("; "), phrases);
+        }
+    }
+
+    #[test]
+    fn code_that_never_runs_has_its_hazards_too() {
+        let hazards = |value: &str| Uses::of(&case("", &format!("local a = '' if 1 < 0 {{ a = {value} }}"))).hazards();
+        assert!(hazards("'b'").is_subset(&hazards("a + 1")));
+        assert!(!hazards("0 + 0").is_subset(&hazards("a + 1")));
+    }
+}
