@@ -10,6 +10,7 @@ use hakofuzz_oracles::{Doubt, Oracle};
 use rustc_hash::FxHashMap;
 
 use crate::as_written;
+use crate::defect::Defect;
 use crate::effort::{Cut, Effort};
 use crate::evidence::Evidence;
 use crate::finding::{Exemplar, Finding};
@@ -268,8 +269,11 @@ impl<'a> Triage<'a> {
         }
         let (finding, others) = self.reduce(subject, case, failure, frequency)?;
         let mut triaged = Triaged::from(finding);
-        // Another bug that was met on the way is reduced too, if the block has seen nothing like it.
-        let is_new = |other: &Evidence| self.reduced.iter().all(|known| !known.is_akin_to(other));
+        // Another bug that was met on the way is reduced too, if the block has seen nothing like it. Misprints are
+        // everywhere.
+        let is_new = |other: &Evidence| {
+            !matches!(other.defect, Some(Defect::Misprint(_))) && self.reduced.iter().all(|known| !known.is_akin_to(other))
+        };
         if self.follows_other_bugs
             && let Some((other, _)) = others.iter().find(|(_, evidence)| is_new(evidence))
             && let Some(failure) = subject.head.examine(other)?.failure()
