@@ -8,6 +8,7 @@ mod inspection;
 mod judge;
 mod observations;
 mod pipeline;
+mod run_result;
 mod subject;
 mod trial;
 mod verdict;

@@ -5,7 +5,8 @@ use hakofuzz_lang::Case;
 use hakofuzz_oracles::Doubt;
 
 use crate::inspection::Inspection;
-use crate::trial::{RunResult, Trial};
+use crate::run_result::RunResult;
+use crate::trial::Trial;
 use crate::{Depth, Observations, Screened};
 
 /// Whether another try, with more time, may end differently. An engine has tried a whole batch again by itself.
