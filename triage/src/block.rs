@@ -1,56 +1,23 @@
 //! The triage of one block of programs: confirm each failure, and recognise it or reduce it.
 
 use hakofuzz_core::Limits;
-use hakofuzz_engines::{Engine, Halt, Route};
-use hakofuzz_judge::{Failure, Judge, Subject, Verdict};
+use hakofuzz_engines::Engine;
+use hakofuzz_judge::{Failure, Subject, Verdict};
 use hakofuzz_lang::Case;
-use hakofuzz_lang::features::{Feature, Features};
+use hakofuzz_oracles::Doubt;
 use hakofuzz_oracles::blame::Blame;
-use hakofuzz_oracles::{Doubt, Oracle};
-use rustc_hash::FxHashMap;
 
 use crate::as_written;
 use crate::defect::Defect;
 use crate::effort::{Cut, Effort};
 use crate::evidence::Evidence;
 use crate::finding::{Exemplar, Finding};
+use crate::known_fingerprints::{Fingerprint, KnownFingerprints, first_impression};
 use crate::known_needs::{Guess, KnownNeeds};
-use crate::mechanism::Mechanism;
-use crate::needs::{Needs, Uses};
+use crate::needs::Uses;
 use crate::reduction::reduce;
 use crate::repeats::Frequency;
 use crate::signature::Signature;
-
-/// What is known of a failing program before it is reduced.
-#[derive(Debug, PartialEq, Eq, Hash)]
-struct Fingerprint {
-    /// With only its most specific mechanism.
-    evidence: Evidence,
-    routes: Vec<Route>,
-    /// The constructs that would lead its signature.
-    constructs: Vec<Feature>,
-    /// Any of these may have a bug of its own that looks like a known one.
-    wider: Needs,
-}
-
-/// The finding that failures with one fingerprint have led to.
-#[derive(Debug)]
-struct Recognised {
-    /// The id that the last of them was stored under.
-    id: String,
-    /// The id of its family.
-    family: String,
-    /// How many failures in a row have been counted for it.
-    times: u32,
-}
-
-impl Recognised {
-    /// A fingerprint is checked by reducing its 1st, 2nd, 8th, 32nd... program, and trusted in between.
-    fn is_trusted(&self) -> bool {
-        let next = self.times + 1;
-        next > 2 && !(next.is_power_of_two() && next.trailing_zeros() % 2 == 1)
-    }
-}
 
 /// What became of a failing program.
 #[derive(Debug)]
@@ -82,7 +49,7 @@ pub struct Triage<'a> {
     /// Whether another bug that a reduction comes upon is reduced as well.
     pub follows_other_bugs: bool,
     effort: Effort<'a>,
-    recognised: FxHashMap<Fingerprint, Recognised>,
+    by_fingerprint: KnownFingerprints,
     by_needs: KnownNeeds,
     /// The evidence of the programs that have been reduced.
     reduced: Vec<Evidence>,
@@ -91,8 +58,8 @@ pub struct Triage<'a> {
 impl<'a> Triage<'a> {
     /// Starts with nothing recognised.
     pub fn new(effort: Effort<'a>) -> Self {
-        let (recognised, by_needs) = (FxHashMap::default(), KnownNeeds::default());
-        Self { follows_other_bugs: true, effort, recognised, by_needs, reduced: Vec::new() }
+        let (by_fingerprint, by_needs) = (KnownFingerprints::default(), KnownNeeds::default());
+        Self { follows_other_bugs: true, effort, by_fingerprint, by_needs, reduced: Vec::new() }
     }
 
     /// A number for each thing in a program that a native back end may refuse, or is known to get wrong.
@@ -125,22 +92,23 @@ impl<'a> Triage<'a> {
         if subject.head.engine().capabilities().is_native() && self.effort.budget.is_some() {
             return self.identify_by_needs(subject, case, failure);
         }
-        let fingerprint = self.fingerprint(&mut subject.head, case, failure)?;
-        let is_telling = !fingerprint.evidence.mechanisms.is_empty() || fingerprint.evidence.defect.is_some();
-        let triaged = match self.recognised.get(&fingerprint) {
-            Some(known) if self.effort.budget.is_none() || (is_telling && known.is_trusted()) => {
-                Triaged::known(known.id.clone())
-            }
-            _ => self.investigate(subject, case, failure, &fingerprint.evidence)?,
+        self.identify_by_fingerprint(subject, case, failure)
+    }
+
+    fn identify_by_fingerprint(
+        &mut self,
+        subject: &mut Subject,
+        case: &Case,
+        failure: &Failure,
+    ) -> Result<Triaged, Cut> {
+        let reduces = self.effort.budget.is_some();
+        let fingerprint = Fingerprint::of(&mut subject.head, case, failure, reduces)?;
+        let triaged = match self.by_fingerprint.guess(&fingerprint, reduces) {
+            Some(id) => Triaged::known(id),
+            None => self.investigate(subject, case, failure, &fingerprint.evidence)?,
         };
-        if let Ok(id) = &triaged.id
-            && triaged.findings.iter().all(|finding| !finding.signature.flaky)
-        {
-            let known = self.recognised.get(&fingerprint);
-            let reduced = triaged.findings.first().map(|finding| finding.signature.family_id());
-            let family = reduced.or(known.map(|known| known.family.clone())).unwrap_or_default();
-            let before = known.filter(|known| known.family == family).map_or(0, |known| known.times);
-            self.recognised.insert(fingerprint, Recognised { id: id.clone(), family, times: before + 1 });
+        if let Ok(id) = &triaged.id {
+            self.by_fingerprint.learn(fingerprint, id, &triaged.findings);
         }
         Ok(triaged)
     }
@@ -162,49 +130,16 @@ impl<'a> Triage<'a> {
             return Finding { provisional: true, ..as_written::at_once(engine, case, failure, false) }.into();
         }
         let evidence = first_impression(engine, case, failure);
-        if let Some(id) = self.by_needs.id_for(case, &evidence).filter(|_| engine.capabilities().is_native()) {
-            return Triaged::known(id);
-        }
-        let is_telling = !evidence.mechanisms.is_empty() || evidence.defect.is_some();
-        let wider = Needs::wider(case);
-        let mut alike = self
-            .recognised
-            .iter()
-            .filter(|(seen, _)| seen.evidence == evidence && seen.wider == wider)
-            .map(|(_, known)| known);
-        match alike.next() {
-            Some(known) if is_telling && alike.all(|other| other.family == known.family) => {
-                Triaged::known(known.id.clone())
-            }
-            _ => {
-                let finding = Finding::new(
-                    Signature::of_unreduced(case, &evidence),
-                    Exemplar::of(engine, case, failure),
-                    failure,
-                );
-                Finding { provisional: true, ..finding }.into()
-            }
-        }
-    }
-
-    fn fingerprint(&self, judge: &mut Judge, case: &Case, failure: &Failure) -> Result<Fingerprint, Halt> {
-        let evidence = first_impression(judge.engine(), case, failure);
-        let (mut routes, mut constructs) = (Vec::new(), Vec::new());
-        let is_by_values = evidence.blame == Blame::Lowering && matches!(evidence.oracle, Oracle::Output | Oracle::Ssa);
-        if self.effort.budget.is_some() && is_by_values {
-            // A mechanism that only one kind of code can have needs no route to tell it from others.
-            if !evidence.mechanisms.first().is_some_and(Mechanism::is_of_any_route) {
-                routes = judge.routes(case)?;
-                routes.sort();
-                routes.dedup();
-            }
-            if evidence.mechanisms.is_empty() {
-                let features = Features::of(&case.program);
-                constructs
-                    .extend([Feature::Shadowing, Feature::Not].into_iter().filter(|&feature| features.has(feature)));
-            }
-        }
-        Ok(Fingerprint { evidence, routes, constructs, wider: Needs::wider(case) })
+        let known = if engine.capabilities().is_native() && self.effort.budget.is_some() {
+            self.by_needs.id_for(case, &evidence)
+        } else {
+            self.by_fingerprint.id_for(case, &evidence)
+        };
+        known.map(Triaged::known).unwrap_or_else(|| {
+            let finding =
+                Finding::new(Signature::of_unreduced(case, &evidence), Exemplar::of(engine, case, failure), failure);
+            Finding { provisional: true, ..finding }.into()
+        })
     }
 
     fn investigate(
@@ -272,7 +207,8 @@ impl<'a> Triage<'a> {
         // Another bug that was met on the way is reduced too, if the block has seen nothing like it. Misprints are
         // everywhere.
         let is_new = |other: &Evidence| {
-            !matches!(other.defect, Some(Defect::Misprint(_))) && self.reduced.iter().all(|known| !known.is_akin_to(other))
+            !matches!(other.defect, Some(Defect::Misprint(_)))
+                && self.reduced.iter().all(|known| !known.is_akin_to(other))
         };
         if self.follows_other_bugs
             && let Some((other, _)) = others.iter().find(|(_, evidence)| is_new(evidence))
@@ -301,10 +237,4 @@ impl<'a> Triage<'a> {
         }
         Ok((reduced.finding, reduced.others))
     }
-}
-
-/// The evidence of an unreduced program, which many mechanisms fit by chance.
-fn first_impression(engine: &dyn Engine, case: &Case, failure: &Failure) -> Evidence {
-    let evidence = Evidence::of(engine, case, failure);
-    Evidence { mechanisms: evidence.mechanisms.only_first(), ..evidence }
 }

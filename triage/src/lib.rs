@@ -14,6 +14,7 @@ mod finding;
 mod first_wrong;
 mod graph;
 mod grouping;
+mod known_fingerprints;
 mod known_needs;
 mod layout;
 mod likeness;
