@@ -60,8 +60,6 @@ pub enum ErrorKind {
     Trap(Trap),
     /// A function is called that was never compiled.
     MissingFunction,
-    /// An extern is called that the VM does not have.
-    MissingExtern,
     /// An instruction for booleans got integers. MIR JSON writes it as the bit operator, so only the VM can tell.
     LogicOnIntegers,
     /// Any other.

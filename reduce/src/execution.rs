@@ -1,13 +1,13 @@
 //! What the reference saw when it ran a program: which statements ran, and which values expressions had.
 
 use hakofuzz_core::{Heap, Returned, Trap, Value};
-use hakofuzz_lang::{BlockId, Evaluator, Expr, ExprId, Flow, Hooks, Program, StmtId};
-
-use hakofuzz_lang::Case;
+use hakofuzz_lang::{BlockId, Case, Evaluator, Expr, ExprId, Flow, Hooks, Program, StmtId};
 use rustc_hash::FxHashMap;
 
-pub(crate) struct Execution {
+/// What ran of a program in the reference.
+pub struct Execution {
     ran: Vec<bool>,
+    evaluated: Vec<bool>,
     entered: Vec<bool>,
     /// The box of the first instance that each expression gave.
     classes: FxHashMap<ExprId, String>,
@@ -16,30 +16,39 @@ pub(crate) struct Execution {
 }
 
 impl Execution {
+    /// Runs a program.
     pub fn of(case: &Case) -> Self {
         let mut execution = Self {
             entered: vec![false; case.program.blocks.len()],
             classes: FxHashMap::default(),
             ran: vec![false; case.program.stmts.len()],
+            evaluated: vec![false; case.program.exprs.len()],
             values: vec![None; case.program.exprs.len()],
         };
         Evaluator::default().run(&case.program, &[], case.nearby_limits(), &mut execution);
         execution
     }
 
+    /// Whether a statement ran.
     pub fn ran(&self, stmt: StmtId) -> bool {
         self.ran[stmt.as_u32() as usize]
     }
 
+    /// Whether an expression gave a value.
+    pub fn evaluated(&self, expr: ExprId) -> bool {
+        self.evaluated[expr.as_u32() as usize]
+    }
+
+    /// Whether a block was entered.
     pub fn entered(&self, block: BlockId) -> bool {
         self.entered[block.as_u32() as usize]
     }
 
-    pub fn class(&self, expr: ExprId) -> Option<&str> {
+    pub(crate) fn class(&self, expr: ExprId) -> Option<&str> {
         self.classes.get(&expr).map(String::as_str)
     }
 
-    pub fn values(&self, expr: ExprId) -> &[Returned] {
+    pub(crate) fn values(&self, expr: ExprId) -> &[Returned] {
         match &self.values[expr.as_u32() as usize] {
             Some(values) => &values[..1 + usize::from(values[0] != values[1])],
             None => &[],
@@ -60,6 +69,7 @@ pub(crate) fn literal(program: &mut Program, value: &Returned) -> Expr {
 
 impl Hooks for Execution {
     fn value(&mut self, expr: ExprId, value: Value, heap: &Heap) -> Value {
+        self.evaluated[expr.as_u32() as usize] = true;
         let seen = match value {
             Value::Null => Returned::Null,
             Value::Bool(value) => Returned::Bool(value),

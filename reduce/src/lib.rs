@@ -39,6 +39,7 @@ mod width;
 
 use hakofuzz_lang::Case;
 
+pub use execution::Execution;
 pub use lines::without_lines;
 pub use names::is_standard_method_name;
 pub use passes::neighbours;

@@ -66,7 +66,7 @@ impl Defect {
             _ if failure.phi_order == PhiOrder::Sequential => Self::SequentialPhis,
             Violation::Output(Difference::VmError(error)) => match error.kind {
                 ErrorKind::MissingFunction => Self::MissingFunction,
-                ErrorKind::MissingExtern => Self::MissingExtern,
+                ErrorKind::Other if error.missing_extern.is_some() => Self::MissingExtern,
                 ErrorKind::Trap(Trap::Type) | ErrorKind::LogicOnIntegers => Self::TypeError(error.gist.clone()?),
                 ErrorKind::Trap(_) | ErrorKind::Other => Self::VmError(error.gist.clone()?),
             },

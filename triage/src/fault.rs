@@ -9,6 +9,7 @@ use hakofuzz_oracles::{Place, Violation};
 use serde::{Deserialize, Serialize};
 
 use crate::first_wrong;
+use crate::ssa_slip::Join;
 
 /// The broken rule of a failure's MIR, or else its first wrong value.
 pub(crate) struct Fault {
@@ -51,12 +52,14 @@ impl Edge {
     /// The kind of the edge of a place, if it has one.
     fn at(mir: &Module, place: Place) -> Option<Self> {
         let (function, from) = (mir.functions.get(place.function.index())?, place.from?);
-        let loops = Structure::of(function, &Cfg::of(function)).loops;
-        Some(match loops.iter().find(|found| found.header == place.block) {
-            Some(headed) if headed.latches.contains(&from) => Self::Back,
-            Some(_) => Self::LoopEntry,
-            None if loops.iter().any(|found| found.exits.iter().any(|&(_, to)| to == place.block)) => Self::LoopExit,
-            None => Self::Merge,
+        let structure = Structure::of(function, &Cfg::of(function));
+        let is_a_latch =
+            structure.loops.iter().any(|found| found.header == place.block && found.latches.contains(&from));
+        Some(match Join::at(&structure, place.block) {
+            Join::Header if is_a_latch => Self::Back,
+            Join::Header => Self::LoopEntry,
+            Join::Exit => Self::LoopExit,
+            Join::Merge => Self::Merge,
         })
     }
 }

@@ -2,10 +2,10 @@
 //!
 //! Most edits that cure a program merely keep its faulty code from running, or its wrong value from being seen.
 
-use hakofuzz_core::{Heap, Trap, Value};
 use hakofuzz_engines::Halt;
 use hakofuzz_judge::{Depth, Failure, Judge, Verdict, Visibility};
-use hakofuzz_lang::{BlockId, Case, Evaluator, Expr, ExprId, Flow, Hooks, Stmt, StmtId, shape};
+use hakofuzz_lang::{Case, Expr, ExprId, Stmt, shape};
+use hakofuzz_reduce::Execution;
 use rustc_hash::FxHashSet;
 
 use crate::effort::Effort;
@@ -17,30 +17,6 @@ use crate::signature::Signature;
 const MAX_TELLING: usize = 8;
 const MAX_OTHERS: usize = 24;
 const MAX_STATEMENTS: usize = 100;
-
-/// What ran in the reference.
-#[derive(Default)]
-struct Ran {
-    stmts: FxHashSet<StmtId>,
-    exprs: FxHashSet<ExprId>,
-    blocks: FxHashSet<BlockId>,
-}
-
-impl Hooks for Ran {
-    fn value(&mut self, expr: ExprId, value: Value, _: &Heap) -> Value {
-        self.exprs.insert(expr);
-        value
-    }
-
-    fn block(&mut self, block: BlockId, _: &mut [Value]) {
-        self.blocks.insert(block);
-    }
-
-    fn enter(&mut self, stmt: StmtId, _: &mut [Value], _: &mut Heap) -> Option<Result<Flow, Trap>> {
-        self.stmts.insert(stmt);
-        None
-    }
-}
 
 /// How much of a program runs.
 #[derive(Debug, Clone, Copy, Default)]
@@ -61,8 +37,7 @@ struct Activity {
 
 impl Activity {
     fn of(case: &Case) -> Self {
-        let (program, mut ran) = (&case.program, Ran::default());
-        Evaluator::default().run(program, &[], case.nearby_limits(), &mut ran);
+        let (program, execution) = (&case.program, Execution::of(case));
         let mut constants = FxHashSet::default();
         program.walk_exprs(&mut |expr| {
             if let Expr::Literal(_) = program[expr] {
@@ -71,17 +46,17 @@ impl Activity {
         });
         let mut activity = Self { constants: constants.len(), ..Self::default() };
         for site in shape::sites(program) {
-            let has_run = ran.stmts.contains(&site.stmt);
+            let has_run = execution.ran(site.stmt);
             activity.prints += usize::from(has_run && matches!(program[site.stmt], Stmt::Print(_)));
             match program[site.stmt] {
-                Stmt::Loop(_, body, _) => activity.loops += usize::from(ran.blocks.contains(&body)),
+                Stmt::Loop(_, body, _) => activity.loops += usize::from(execution.entered(body)),
                 Stmt::Break | Stmt::Continue => activity.exits += usize::from(has_run),
                 Stmt::Print(value) | Stmt::Return(Some(value)) if !matches!(program[value], Expr::Literal(_)) => {
                     activity.observations += usize::from(has_run);
                 }
                 _ => {}
             }
-            let is_idle = |expr: &ExprId| !ran.exprs.contains(expr) && !matches!(program[*expr], Expr::Literal(_));
+            let is_idle = |expr: &ExprId| !execution.evaluated(*expr) && !matches!(program[*expr], Expr::Literal(_));
             let idle_exprs = shape::exprs_of(program, site.stmt).into_iter().filter(is_idle).count();
             activity.idle += if has_run { idle_exprs } else { 1 };
         }

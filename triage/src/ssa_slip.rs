@@ -48,12 +48,13 @@ impl SsaSlip {
     pub fn of(defect: &Defect, mir: &Module) -> Option<Self> {
         let (function, block) = (mir.functions.get(defect.place.function.index())?, defect.place.block);
         let cfg = Cfg::of(function);
+        let join = || Join::at(&Structure::of(function, &cfg), block);
         Some(match defect.rule {
             Rule::PhiInputNotDominated { .. } if is_swapped(function, &cfg, block) => Self::Swapped,
             Rule::NeverDefined(_) | Rule::UseNotDominated(_) | Rule::PhiInputNotDominated { .. } => Self::Undefined,
             Rule::NoTerminator => Self::RunsOff,
-            Rule::PhiInputMissing { .. } => Self::MissingInput(join_at(function, &cfg, block)),
-            Rule::PhiInputWithoutEdge { .. } => Self::InputWithoutEdge(join_at(function, &cfg, block)),
+            Rule::PhiInputMissing { .. } => Self::MissingInput(join()),
+            Rule::PhiInputWithoutEdge { .. } => Self::InputWithoutEdge(join()),
             Rule::PhiInputRepeated { .. } => Self::RepeatedInput,
             Rule::EarlyTerminator | Rule::MisplacedPhi(_) | Rule::DefinedTwice(_) | Rule::HeaderPhiDefinedTwice(_) => {
                 return None;
@@ -62,14 +63,16 @@ impl SsaSlip {
     }
 }
 
-fn join_at(function: &Function, cfg: &Cfg, block: BlockId) -> Join {
-    let loops = Structure::of(function, cfg).loops;
-    if loops.iter().any(|found| found.header == block) {
-        Join::Header
-    } else if loops.iter().any(|found| found.exits.iter().any(|&(_, to)| to == block)) {
-        Join::Exit
-    } else {
-        Join::Merge
+impl Join {
+    /// What a block is to the loops of its function.
+    pub fn at(structure: &Structure, block: BlockId) -> Self {
+        if structure.loops.iter().any(|found| found.header == block) {
+            Self::Header
+        } else if structure.loops.iter().any(|found| found.exits.iter().any(|&(_, to)| to == block)) {
+            Self::Exit
+        } else {
+            Self::Merge
+        }
     }
 }
 

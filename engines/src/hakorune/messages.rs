@@ -200,8 +200,6 @@ impl Message<'_> {
             ErrorKind::Trap(Trap::Type)
         } else if says("Function not found") {
             ErrorKind::MissingFunction
-        } else if missing_extern.is_some() {
-            ErrorKind::MissingExtern
         } else {
             ErrorKind::Other
         };
