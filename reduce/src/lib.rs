@@ -22,6 +22,7 @@ mod copy;
 mod edit;
 mod execution;
 mod expressions;
+mod halves;
 mod inlining;
 mod lines;
 mod matches;

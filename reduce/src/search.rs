@@ -9,7 +9,7 @@ use crate::names::{self, Kept};
 use crate::passes::{self, Pass};
 use crate::plain::is_plainly_written;
 use crate::size::Size;
-use crate::unreached;
+use crate::{halves, unreached};
 
 /// A program to test.
 struct Candidate {
@@ -52,7 +52,7 @@ impl<'a> Reduction<'a> {
     /// Tries the program as the printer writes it. If the predicate does not hold for that, no edit can help.
     pub fn reprint<P: Predicate>(&mut self, predicate: &mut P) -> Result<bool, P::Stop> {
         // Much of a large program need never be put to the predicate.
-        let was_cut = self.cut_unreached(predicate)?;
+        let was_cut = self.cut_at_large(predicate)?;
         Ok(self.try_names(Kept::new(), predicate)? || was_cut || self.try_unedited(predicate)?)
     }
 
@@ -74,10 +74,13 @@ impl<'a> Reduction<'a> {
         Ok(self.size != before)
     }
 
-    /// Cuts what never ran, and says whether any of it could go.
-    fn cut_unreached<P: Predicate>(&mut self, predicate: &mut P) -> Result<bool, P::Stop> {
+    /// Cuts what never ran and halves of what is left, and says whether any of it could go.
+    fn cut_at_large<P: Predicate>(&mut self, predicate: &mut P) -> Result<bool, P::Stop> {
         let mut was_cut = false;
         while self.take_first(unreached::cuts, predicate)? {
+            was_cut = true;
+        }
+        while self.take_first(halves::cuts, predicate)? {
             was_cut = true;
         }
         Ok(was_cut)
