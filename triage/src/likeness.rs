@@ -142,7 +142,8 @@ impl Likeness {
         let wanted: Vec<_> = self.family.unusual().cloned().collect();
         let reduced = reduce_while_it_has(&wanted, std::slice::from_mut(subject), case, &failure, frequency, effort)?;
         effort.stop.check()?;
-        let is_its_bug = self.is_the_bug_of(&reduced);
+        let is_its_bug = self.is_the_bug_of(&reduced)
+            && reduced.finding.signature.confirm(&mut subject.head, &reduced.case)?.is_ok();
         let title = &reduced.finding.title;
         tracing::debug!(
             "a {:?} candidate reduces to {title:?}; the same bug: {is_its_bug}\n{}",

@@ -1,7 +1,7 @@
 //! The evidence of one failure, as it is stored.
 
 use hakofuzz_engines::{Route, RouteKind};
-use hakofuzz_judge::Failure;
+use hakofuzz_judge::{Failure, Visibility};
 use hakofuzz_lang::Case;
 use hakofuzz_lang::features::Features;
 use hakofuzz_oracles::Oracle;
@@ -175,9 +175,11 @@ impl Signature {
         matches!(self.route_kind, Some(RouteKind::Generic | RouteKind::Family))
     }
 
-    /// Whether all that is left of it in a `failure` of its program is a misprint, which is another bug than its own.
+    /// Whether a `failure` of its program is another and a lesser bug, which an executable with right values can have:
+    /// a misprint, or a slip in the MIR that the back end has learnt to forgive.
     pub fn is_cured_but_for(&self, failure: &Failure) -> bool {
-        failure.has_right_values() && !self.traits.has_defect(Defect::of(failure, true).as_ref())
+        let is_forgiven = self.traits.blame == Blame::Backend && failure.visibility == Visibility::InIr;
+        is_forgiven || (failure.has_right_values() && !self.traits.has_defect(Defect::of(failure, true).as_ref()))
     }
 
     /// Whether it fails every time, and is as well known as it can be.
