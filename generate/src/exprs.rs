@@ -35,7 +35,16 @@ impl<'a, 'b> Builder<'a, 'b> {
 
     pub fn atom(&mut self) -> ExprId {
         let variable = if self.dice.chance(65) { self.variable(Type::Int) } else { None };
-        variable.unwrap_or_else(|| self.some_int(0, 9))
+        variable.unwrap_or_else(|| self.small_number())
+    }
+
+    /// A digit. In a terse program, which computes little, it may be negative.
+    pub fn small_number(&mut self) -> ExprId {
+        if self.swarm.is_terse && self.dice.chance(12) {
+            let difference = Expr::Binary(BinOp::Sub, self.int(0), self.some_int(1, 9));
+            return self.add(difference);
+        }
+        self.some_int(0, 9)
     }
 
     pub fn integer(&mut self, depth: u8) -> ExprId {

@@ -42,4 +42,4 @@ pub use origin::Origin;
 pub use pairs::construct_pairs;
 pub use profile::Profile;
 pub use seeds::Seed;
-pub use sweep::Sweep;
+pub use sweep::{Sweep, native_sweeps};

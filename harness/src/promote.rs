@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use hakofuzz_engines::{Engine, Mode, smoke_script};
-use hakofuzz_judge::{Failure, Judge, Verdict, Visibility};
+use hakofuzz_judge::{Judge, Verdict, Visibility};
 use hakofuzz_lang::{Case, Incomparable};
 use hakofuzz_oracles::Oracle;
 use hakofuzz_oracles::blame::Blame;
@@ -82,7 +82,7 @@ impl Test {
             let failure = match judge.provoke(&given, TRIES_TO_CLEAR)?.verdict {
                 Verdict::Failed(failure) => *failure,
                 Verdict::Refused(reason) if finding.and_then(Earlier::oracle) == Some(Oracle::Refusal) => {
-                    Failure::newly_refused(reason)
+                    judge.new_refusal(&given, reason)?
                 }
                 Verdict::Inconclusive(doubt) => anyhow::bail!("{}: inconclusive: {doubt}", path.display()),
                 Verdict::Agreed { .. } | Verdict::Refused(_) => continue,

@@ -72,8 +72,8 @@ impl Failure {
     }
 
     /// The failure of refusing a program that was right before.
-    pub fn newly_refused(reason: String) -> Self {
-        Self::new(Blame::Lowering, Visibility::InRun, Violation::NewlyRefused(reason))
+    pub(crate) fn newly_refused(reason: String, blame: Blame) -> Self {
+        Self::new(blame, Visibility::InRun, Violation::NewlyRefused(reason))
     }
 
     /// All violations, the lead first.

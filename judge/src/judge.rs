@@ -116,10 +116,23 @@ impl<'e> Judge<'e> {
         Ok(judgement)
     }
 
+    /// The failure of refusing a program that was right before. It is the back end's if that was given MIR.
+    pub fn new_refusal(&mut self, case: &Case, reason: String) -> Result<Failure, Halt> {
+        let mut blame = Blame::Lowering;
+        if self.capabilities.is_native() {
+            pipeline::ask(&mut *self.session, Stage::Optimised, &[Unit::alone(case)], |reply| {
+                if let Outcome::Mir(_) = reply.outcome {
+                    blame = Blame::Backend;
+                }
+            })?;
+        }
+        Ok(Failure::newly_refused(reason, blame))
+    }
+
     /// Judges a program to a depth, and counts a refusal as a failure if `like` is one.
     pub fn judge_like(&mut self, case: &Case, depth: Depth, like: &Failure) -> Result<Verdict, Halt> {
         Ok(match (self.judge(case, depth)?.verdict, &like.lead) {
-            (Verdict::Refused(reason), Violation::NewlyRefused(_)) => Failure::newly_refused(reason).into(),
+            (Verdict::Refused(reason), Violation::NewlyRefused(_)) => self.new_refusal(case, reason)?.into(),
             (verdict, _) => verdict,
         })
     }

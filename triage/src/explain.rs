@@ -96,7 +96,9 @@ impl Explanation {
         let mut explanation = Self { source: case.source().into_owned(), ..Self::default() };
         let failure = match judge.provoke(case, TRIES_TO_CLEAR)?.verdict {
             Verdict::Failed(failure) => *failure,
-            Verdict::Refused(reason) if signature.traits.oracle == Oracle::Refusal => Failure::newly_refused(reason),
+            Verdict::Refused(reason) if signature.traits.oracle == Oracle::Refusal => {
+                judge.new_refusal(case, reason)?
+            }
             Verdict::Inconclusive(_) => return Ok(None),
             Verdict::Agreed { .. } | Verdict::Refused(_) => return Ok(Some(explanation)),
         };

@@ -16,7 +16,7 @@ use crate::effort::Effort;
 use crate::evidence::Evidence;
 use crate::family::{Family, Symptom};
 use crate::mechanism::{Mechanism, Mechanisms};
-use crate::needs::{Needs, Tier};
+use crate::needs::{Need, Needs, Tier};
 use crate::reduction::{Reduced, reduce_while_it_has};
 use crate::repeats::Frequency;
 use crate::signature::{Ground, Signature};
@@ -181,8 +181,8 @@ impl Likeness {
         }
         let family = Family::of(other);
         if own.traits.blame == Blame::Backend {
-            return self.family.symptom == family.symptom
-                && self.family.needs.iter().all(|need| other.constructs.contains(&need.construct));
+            let is_needed = |own: &Need| family.needs.iter().any(|other| other.construct == own.construct);
+            return self.family.symptom == family.symptom && self.family.needs.iter().all(is_needed);
         }
         let is_wide = |signature: &Signature| signature.constructs.of_tier(Tier::Wider).next().is_some();
         let goes_wrong_alike = match (&self.family.symptom, &family.symptom) {

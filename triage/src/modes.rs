@@ -4,6 +4,7 @@ use hakofuzz_engines::{Engine, Halt, Mode};
 use hakofuzz_judge::{Depth, Judge, Verdict};
 use hakofuzz_lang::Case;
 use hakofuzz_oracles::Oracle;
+use hakofuzz_oracles::blame::Blame;
 use serde::{Deserialize, Serialize};
 
 use crate::severity::Severity;
@@ -26,10 +27,14 @@ impl Modes {
         let depth = if is_hidden { Depth::Full } else { Depth::Run };
         // What only MIR shows in one mode may be a wrong run in another.
         let own = signature.severity.filter(|_| !is_hidden);
+        let is_of_the_back_end = signature.traits.blame == Blame::Backend;
         let mut modes = Self::default();
         for &engine in engines {
             let name = engine.configuration().mode.unwrap_or_else(|| Mode::Default.to_string());
             match Judge::new(engine)?.judge(smallest, depth)?.verdict {
+                // That is another bug.
+                Verdict::Failed(_) | Verdict::Refused(_)
+                    if is_of_the_back_end && !engine.capabilities().is_native() => {}
                 Verdict::Failed(failure) if own.is_none_or(|own| own == Severity::of(&failure)) => {
                     modes.failing.push(name)
                 }

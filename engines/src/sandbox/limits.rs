@@ -31,7 +31,12 @@ pub(super) fn of_child(memory: MemoryLimit, cpu_seconds: u64) -> Vec<(Resource, 
 
 /// Whether children inherit less than the usual stack of about 8 MiB, so that an overflow proves nothing.
 pub(crate) fn has_a_small_stack() -> bool {
-    getrlimit(Resource::Stack).current.is_some_and(|size| size < 7 << 20)
+    stack_limit().is_some_and(|size| size < 7 << 20)
+}
+
+/// The size of the stack that children inherit, unless it has no limit.
+pub(crate) fn stack_limit() -> Option<u64> {
+    getrlimit(Resource::Stack).current
 }
 
 /// The variables that make a sanitizer keep the memory limit by itself, and pass over leaks at exit.

@@ -11,6 +11,6 @@ mod spawn;
 pub(crate) use executable::Executable;
 pub use folder::Settings;
 pub(crate) use folder::{PROGRAM, Sandbox, Workspace};
-pub(crate) use limits::{MemoryLimit, has_a_small_stack};
+pub(crate) use limits::{MemoryLimit, has_a_small_stack, stack_limit};
 pub(crate) use process::{Finished, Status};
 pub(crate) use server::Server;

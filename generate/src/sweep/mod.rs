@@ -5,6 +5,7 @@
 
 mod builtins;
 mod effects;
+mod emitters;
 mod operators;
 mod sizes;
 mod statements;
@@ -13,6 +14,7 @@ mod table;
 use hakofuzz_lang::Case;
 
 use crate::seeds::LIMITS;
+pub use emitters::native_sweeps;
 use table::{Ends, Form, Table};
 
 /// Some of a compiler's passes take time in the square of a method's length, and above all of its branches.

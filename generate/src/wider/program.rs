@@ -165,7 +165,7 @@ impl Builder<'_, '_> {
     fn declare_state(&mut self, references: usize) {
         let is_terse = self.swarm.is_terse;
         if !is_terse || self.dice.chance(25) {
-            let value = self.some_int(0, 9);
+            let value = self.small_number();
             self.declare_as(Kind::INT, value);
         }
         let kind = self.plain_kind();

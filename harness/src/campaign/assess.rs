@@ -49,9 +49,6 @@ impl Assessment {
         }
         match (head.verdict, ruling) {
             (Verdict::Failed(failure), Ruling::Red) => Self::Failed { engine, failure, instead: None },
-            (Verdict::Refused(reason), Ruling::Red) => {
-                Self::Failed { engine, failure: Box::new(Failure::newly_refused(reason)), instead: None }
-            }
             (Verdict::Refused(reason), _) => Self::Refused(reason),
             (Verdict::Inconclusive(doubt), _) => Self::Excused(doubt.to_string()),
             (Verdict::Agreed { shape }, _) => Self::Compared { shape },

@@ -160,6 +160,9 @@ impl<'a> Comparer<'a> {
             comparison.ruling = Ruling::Accepted;
         }
         self.record(place, &comparison, is_shared, results);
+        if let (Verdict::Refused(reason), Ruling::Red) = (&comparison.head.verdict, comparison.ruling) {
+            comparison.head.verdict = self.subject.head.new_refusal(case, reason.clone())?.into();
+        }
         let assessment = Assessment::of(self.engine, comparison, base_doubt.as_ref());
         Ok(if engine.capabilities().is_native() { assessment.of_a_back_end() } else { assessment })
     }

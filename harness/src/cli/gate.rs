@@ -10,7 +10,7 @@ use hakofuzz::input::{BadInput, Named};
 use hakofuzz::results::{Record, Results};
 use hakofuzz::store::Store;
 use hakofuzz::text::counted;
-use hakofuzz_engines::Native;
+use hakofuzz_engines::{Engine, Native};
 
 use super::conclude::{conclude, judge_all};
 use super::console::{Exit, say};
@@ -183,7 +183,8 @@ impl Args {
         let campaign = self.campaign(targets, suite, Baseline::Engines(&bases));
         let mut record = judge(&campaign, suite);
         record.target = format!("{}, against {}", record.target, Record::describe(&bases.engines));
-        if native.is_some() && native == self.target.native() {
+        let back_end = |engines: &[&dyn Engine]| engines.iter().find(|it| it.capabilities().is_native())?.fingerprint();
+        if native.is_some() && back_end(&bases.engines) == back_end(&campaign.engines) {
             let note = "BASE has HEAD's back end, so no change to that was tested. --base-native names BASE's own.";
             record.notes.insert(0, note.to_owned());
         }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use hakofuzz_generate::{Generator, Profile};
+use hakofuzz_generate::{Generator, Profile, native_sweeps};
 use hakofuzz_lang::Case;
 use rustc_hash::FxHashSet;
 
@@ -14,7 +14,7 @@ use crate::input::{Checks, Named};
 const SEED: u64 = 0x6761_7465;
 /// How many programs a gate of the built-in lowerings has by default.
 const BUILT_IN_SIZE: u64 = 10_000;
-/// For every so many programs, a native back end gets one more of its own mix.
+/// For every so many programs, a native back end gets one more of its own.
 const FOR_ONE_NATIVE: usize = 2;
 
 /// Where the gate's own programs come from: those that were chosen, and after them as many generated ones as are wanted.
@@ -51,14 +51,23 @@ impl Stock {
             generator.seeded(SEED, index, 0, &[], &mut case);
             chosen.push(Named { checks: Checks::Mir, ..Named::text(format!("generated/{index}"), case.source()) });
         }
-        let (mut generator, native) =
-            (Generator::new(Profile::Native), if is_native { chosen.len() / FOR_ONE_NATIVE } else { 0 });
-        for index in 0..native as u64 {
-            generator.seeded(SEED, index, 0, &[], &mut case);
-            chosen.push(Named { checks: Checks::Run, ..Named::text(format!("native/{index}"), case.source()) });
+        if !is_native {
+            return chosen;
         }
-        chosen
+        let in_turns = chosen.chunks(FOR_ONE_NATIVE).zip(for_a_back_end());
+        in_turns.flat_map(|(others, native)| others.iter().cloned().chain([native])).collect()
     }
+}
+
+/// The sweeps for a back end, and then its mix of programs.
+fn for_a_back_end() -> impl Iterator<Item = Named> {
+    let (mut generator, mut case) = (Generator::new(Profile::Native), Case::default());
+    let generated = (0..).map(move |index| {
+        generator.seeded(SEED, index, 0, &[], &mut case);
+        (index.to_string(), case.source().into_owned())
+    });
+    let all = native_sweeps().into_iter().chain(generated);
+    all.map(|(name, text)| Named { checks: Checks::Run, ..Named::text(format!("native/{name}"), text) })
 }
 
 /// The corpus, then the gate's own programs, then those that only a known-findings file has.

@@ -8,7 +8,7 @@ use hakofuzz::target::{Native, Settings};
 use serde_json::{Value as Json, json};
 
 use crate::engines::passes_the_suite;
-use crate::{Folder, Ran, STAND_IN};
+use crate::{BINARY, Folder, Ran, STAND_IN};
 
 const NATIVE: &str = "--hakorune ./hakorune --native back";
 const COMMON: &str = "--bug holds-numbers --bug numbers-for-booleans";
@@ -31,7 +31,7 @@ impl Folder {
     }
 
     fn back_end(&self, name: &str, bugs: &str) {
-        self.write(&format!("{name}/libhako_llvmc_ffi.so"), "");
+        self.write(&format!("{name}/libhako_llvmc_ffi.so"), bugs);
         self.write(&format!("{name}/libnyash_kernel.a"), "");
         let log = format!("echo $$ \"$@\" >> '{}'", self.path("driver.log").display());
         self.executable(
@@ -99,6 +99,14 @@ fn a_missing_or_old_tool_stops_the_work_and_says_what_to_install() {
         check().exits(3).says(file.rsplit('/').next().unwrap()).says(advice).lacks("refus");
         fs::rename(folder.path("away"), folder.path(file)).unwrap();
     }
+    let mut small_stack = Command::new("sh");
+    small_stack
+        .args(["-c", &format!("ulimit -S -s 6000; exec '{BINARY}' check p.hako {NATIVE}")])
+        .current_dir(folder.path(""));
+    Ran::of(small_stack).exits(3).says("ulimit -s 8192");
+    folder.executable("back/ny-llvmc", "echo '[llvm-route/trace] stage=llc result=fail' >&2; exit 1");
+    check().exits(3).says("`llc` has failed").says("llvm-19");
+    folder.back_end("back", "");
     folder.llvm("tools/llc", 14);
     check().exits(3).says("`llc` is of LLVM 14, which is too old");
     folder.llvm("tools/llc-16", 16);
@@ -212,6 +220,10 @@ fn a_gate_is_red_for_a_new_bug_in_a_program_that_was_misprinted_before() {
     gate(&format!("{NATIVE} --base base/hakorune")).exits(1).says("backend-");
     gate(&format!("{NATIVE} --base ./hakorune --base-native base")).exits(1);
     gate(&format!("{NATIVE} --base ./hakorune")).exits(0).says("BASE has HEAD's back end");
+
+    folder.back_end("back", &format!("{COMMON} --bug refuses-negation"));
+    folder.program("in/q.hako", "local a = 1\n    print(-a)");
+    assert_eq!(gate(&format!("{NATIVE} --base base/hakorune --json")).exits(1).finding()["blame"], "backend");
 
     gate("--hakorune ./hakorune --native base --write-known known.toml").exits(0);
     gate("--hakorune ./hakorune --native base --known known.toml").exits(0);

@@ -44,6 +44,10 @@ impl Family {
         match (&signature.ground, Symptom::of(traits)) {
             (Ground::Reduced, symptom) if signature.flaky => bare(symptom),
             (Ground::Reduced, Symptom::Defect(defect)) if defect.names_a_bug() => bare(Symptom::Defect(defect)),
+            // A back end's reason names the operation and the emitter.
+            (Ground::Reduced, refusal @ Symptom::Defect(Defect::Refusal(_))) if traits.blame == Blame::Backend => {
+                bare(refusal)
+            }
             (Ground::Reduced, symptom) if traits.blame == Blame::Backend => {
                 Self { needs: constructs.essential_to_a_back_end(), ..bare(symptom) }
             }

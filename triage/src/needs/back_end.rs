@@ -16,7 +16,7 @@ use super::{Need, Needs, conditions, operations, wider};
 /// The constructs of each statement of a program.
 pub(crate) struct Uses(Vec<(Construct, Place)>);
 
-/// What decides how a statement reaches the back end. `main` and the other methods have an emitter each.
+/// What decides how a statement reaches the back end. `main` does not share its emitter with other methods.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 struct Place {
     is_in_main: bool,
@@ -83,9 +83,11 @@ fn is_more_than_a_flow(construct: &Construct) -> bool {
 }
 
 /// A back end chooses an operation by the types of its operands, whichever side each is on and whatever is asked of them.
+/// Between integers there is no such choice, and only the operator can go wrong.
 fn in_one_spelling(construct: Construct) -> Construct {
     let Construct::Binary(op, a, b) = construct else { return construct };
     let op = match op {
+        _ if (a, b) == (Type::Int, Type::Int) => op,
         BinOp::Ne => BinOp::Eq,
         BinOp::Le | BinOp::Gt | BinOp::Ge => BinOp::Lt,
         other => other,
@@ -104,7 +106,8 @@ fn is_a_hazard(construct: &Construct) -> bool {
 }
 
 impl Needs {
-    /// What a reduced program is about for a back end: its typed operations and flows, or else whatever it has.
+    /// What a reduced program is about for a back end: its typed operations and flows, or else its operators, or else
+    /// whatever it has.
     pub fn essential_to_a_back_end(&self) -> Vec<Need> {
         let carries_items = self.0.iter().any(|need| need.construct.carries_items());
         let only_moves_items = |need: &Need| {
@@ -112,8 +115,17 @@ impl Needs {
             matches!(need.construct, Construct::Builtin { builtin: Get | Index | Push | Set | SetIndex, .. })
         };
         let telling = Self(self.0.iter().filter(|need| !(carries_items && only_moves_items(need))).cloned().collect());
-        let tiers = [Tier::Operation, Tier::Control, Tier::Plain, Tier::Filler];
-        tiers.into_iter().map(|tier| telling.up_to(tier)).find(|needs| !needs.is_empty()).unwrap_or_default()
+        let is_an_operator = |need: &Need| matches!(need.construct, Construct::Binary(..) | Construct::Unary(..));
+        let operators = Self(telling.0.iter().filter(|need| is_an_operator(need)).cloned().collect());
+        // Integers travel in nearly every program, and seldom go wrong on the way.
+        let choices = [
+            telling.up_to(Tier::Operation),
+            operators.up_to(Tier::Plain),
+            operators.up_to(Tier::Filler),
+            telling.up_to(Tier::Control),
+            telling.up_to(Tier::Filler),
+        ];
+        choices.into_iter().find(|needs| !needs.is_empty()).unwrap_or_default()
     }
 
     /// Whether each of some needs is met.
@@ -153,6 +165,8 @@ mod tests {
                 "a string as an argument; a string as the result of a call",
             ),
             (in_a_loop, "Main.f()", "1\n", "a string carried by a loop in a called method"),
+            ("f(a) { return a >= 0 ? 1 : 0 }", "print(Main.f(0))", "0\n", "`>=` in a called method"),
+            ("f(a) { return a == 1 ? 1 : 0 }", "print(Main.f(0))", "1\n", "`==` in a called method"),
             // The first condition only makes a branch, and the second one goes wrong.
             ("", "if 'a' == 'b' { } print('ab'.substring(1, 0))", "a\n", "`substring/2` of a string"),
             (

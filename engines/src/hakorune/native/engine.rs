@@ -11,10 +11,16 @@ use super::toolchain::Toolchain;
 use crate::hakorune::binary::MirFlag;
 use crate::hakorune::home;
 use crate::hakorune::invoke::MIR_FILE;
+use crate::sandbox::stack_limit;
 use crate::{
-    Capabilities, Configuration, Demonstration, Ending, Engine, Hakorune, Halt, Mode, Outcome, Session, Settings,
-    Stage, probe,
+    Capabilities, Configuration, Demonstration, Ending, Engine, Hakorune, Halt, Mode, Obstacle, Outcome, Session,
+    Settings, Stage, probe,
 };
+
+/// The usual size of a stack, in bytes, of which the shim takes 7.6 MiB.
+const SHIMS_STACK: u64 = 8_000 << 10;
+const MEND_THE_TOOLS: &str =
+    "See that `opt` and `llc` work, and that `cc` can link: Debian has them in llvm-19, gcc and libc6-dev";
 
 /// A Hakorune binary in its default mode, with a back end that makes executables of its MIR.
 #[derive(Debug)]
@@ -39,6 +45,10 @@ impl Native {
 
     /// Finds the tools, and checks that a binary and the back end in a folder make a right executable of a trivial program.
     pub fn probe(binary: &Path, folder: &Path, settings: &Settings) -> Result<Self, Halt> {
+        if stack_limit().is_some_and(|size| size < SHIMS_STACK) {
+            let problem = "the back end needs nearly 8 MiB of stack, and would die".to_owned();
+            return Err(Halt::NoTool { problem, advice: "Give it that by `ulimit -s 8192`" });
+        }
         let (backend, toolchain) = (Backend::in_folder(folder)?, Toolchain::find(settings)?);
         let front = Hakorune::probe(binary, &[Mode::Default], settings)?.remove(0);
         let native = Self { front, backend, toolchain, shortcut: None };
@@ -56,21 +66,26 @@ impl Native {
     }
 
     fn run_the_probe(&self) -> Result<(), Halt> {
-        let mut reply = None;
-        self.session()?.produce(Stage::Executable, &[probe::unit()], &mut |answer| {
-            reply = match answer.outcome {
-                Outcome::Ran(run) if run.output == probe::OUTPUT && run.ending == Ending::Exited(probe::EXIT_CODE) => {
-                    None
-                }
-                Outcome::Ran(run) => Some(format!("{}; stdout {:.300?}", run.ending, run.output)),
-                Outcome::Refused(reason) => Some(format!("a refusal: {reason}")),
-                Outcome::Broke(breakage) => Some(format!("a compiler that {breakage}")),
-                Outcome::Unable(obstacle) => Some(format!("nothing, since {obstacle}")),
-                other => unreachable!("{other:?} is no outcome of a run"),
+        let mut outcome = None;
+        self.session()?
+            .produce(Stage::Executable, &[probe::unit()], &mut |reply| outcome = reply.outcome.into_owned())?;
+        let reply = match outcome.expect("an engine answers for each unit") {
+            Outcome::Ran(run) if run.output == probe::OUTPUT && run.ending == Ending::Exited(probe::EXIT_CODE) => {
+                return Ok(());
             }
-        })?;
-        let compiler = format!("the back end in {}", self.backend.given.display());
-        reply.map_or(Ok(()), |reply| Err(Halt::Unfit { compiler, reply }))
+            Outcome::Unable(failure @ Obstacle::NoExecutable(_)) => {
+                return Err(Halt::NoTool {
+                    problem: format!("for a trivial program, {failure}"),
+                    advice: MEND_THE_TOOLS,
+                });
+            }
+            Outcome::Ran(run) => format!("{}; stdout {:?}", run.ending, format!("{:.300}", run.output)),
+            Outcome::Refused(reason) => format!("a refusal: {reason}"),
+            Outcome::Broke(breakage) => format!("a compiler that {breakage}"),
+            Outcome::Unable(obstacle) => format!("nothing, since {obstacle}"),
+            other => unreachable!("{other:?} is no outcome of a run"),
+        };
+        Err(Halt::Unfit { compiler: format!("the back end in {}", self.backend.given.display()), reply })
     }
 }
 
@@ -86,6 +101,11 @@ impl Engine for Native {
             "hakorune (binary {binary:012x}, native mode, back end {backend:012x}, LLVM {}{pace})",
             self.toolchain.llc.version
         )
+    }
+
+    /// That of the back end alone.
+    fn fingerprint(&self) -> Option<u64> {
+        Some(self.backend.hash())
     }
 
     fn capabilities(&self) -> Capabilities {

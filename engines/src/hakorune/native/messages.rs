@@ -5,25 +5,28 @@ use rustix::process::Signal;
 
 use super::refusal;
 use crate::hakorune::messages::{Chatter, read_run};
-use crate::hakorune::wording::{gist, line_after};
+use crate::hakorune::wording::line_after;
 use crate::sandbox::{Finished, Status};
 use crate::{Breakage, Ending, ErrorKind, Obstacle, Outcome, Run, RunError, Unit};
 
 /// What comes before each line of `opt`'s complaint.
 const FROM_OPT: &str = "[llvm-mem2reg/error] ";
-/// The trace of a tool that is missing or has failed.
-const TOOL_FAILED: [&str; 2] = ["stage=mem2reg result=fail", "stage=llc result=fail"];
+/// What comes before each line of the trace.
+const TRACE: &str = "[llvm-route/";
 
 /// Why the driver has made nothing of a unit, whose MIR JSON is `mir`.
 pub(super) fn read_failure(finished: &Finished, unit: &Unit, mir: &str) -> Outcome<'static> {
     let stderr = &finished.stderr;
     let from_opt: String = stderr.split_inclusive('\n').filter_map(|line| line.strip_prefix(FROM_OPT)).collect();
-    let no_executable = |cause: &str| Outcome::Unable(Obstacle::NoExecutable(gist(cause)));
+    let no_executable = |cause: &str| Outcome::Unable(Obstacle::NoExecutable(format!("{cause:.200}")));
     match read_run(finished, &[unit.program], &Chatter::default()) {
         Outcome::Ran(Run { ending: Ending::Broke(breakage), .. }) => Outcome::Broke(breakage),
         unable @ Outcome::Unable(_) => unable,
         _ if is_an_objection(&from_opt) => Outcome::Broke(invalid_ir(&from_opt)),
-        _ if TOOL_FAILED.iter().any(|trace| stderr.contains(trace)) => no_executable("`opt` or `llc` has failed"),
+        _ if stderr.contains("stage=mem2reg result=fail") => {
+            no_executable(&format!("`opt` has failed: {}", from_opt.lines().next().unwrap_or("it says nothing")))
+        }
+        _ if stderr.contains("stage=llc result=fail") => no_executable("`llc` has failed"),
         _ if let Some(symbol) = line_after(stderr, "undefined reference to ") => {
             let symbol = symbol.trim().trim_matches(['`', '\'']);
             let gist = format!("it calls `{symbol}`, which the runtime lacks");
@@ -31,8 +34,9 @@ pub(super) fn read_failure(finished: &Finished, unit: &Unit, mir: &str) -> Outco
         }
         _ if let Some(reason) = refusal::reason(stderr, unit.program, mir) => Outcome::Refused(reason),
         _ => {
-            let cause = stderr.split_once("Caused by:").map_or(&**stderr, |(_, causes)| causes);
-            no_executable(cause.lines().find(|line| !line.trim().is_empty()).unwrap_or("the driver says nothing"))
+            let causes = stderr.split_once("Caused by:").map_or(&**stderr, |(_, causes)| causes);
+            let cause = causes.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with(TRACE));
+            no_executable(cause.unwrap_or("the driver says nothing"))
         }
     }
 }

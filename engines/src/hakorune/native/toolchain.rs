@@ -85,6 +85,16 @@ impl LlvmTool {
             Some(version @ OLDEST..) => {
                 // The back end runs in another folder.
                 let name = if Path::new(&name).components().count() > 1 { executable.path.into() } else { name };
+                // It puts the name into a shell command as it is.
+                if name
+                    .to_string_lossy()
+                    .contains(|c: char| c.is_ascii() && !c.is_alphanumeric() && !"/._+-".contains(c))
+                {
+                    return Ok(Err(format!(
+                        "the back end cannot call `{}`; put its folder on the PATH",
+                        name.display()
+                    )));
+                }
                 Ok(Self { name, version, library: loaded_library(&said.stderr) })
             }
             Some(version) => Err(format!("`{}` is of LLVM {version}, which is too old", name.display())),
