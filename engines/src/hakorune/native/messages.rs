@@ -59,7 +59,9 @@ pub(super) fn invalid_ir(message: &str) -> Breakage {
     let rule = rule.split_once(": error: ").map_or(rule, |(_, rule)| rule).trim_end_matches('!');
     let instruction = lines.next().unwrap_or_default().trim();
     let words: Vec<_> = rule.split(' ').map(without_a_name).collect();
-    let place = operation(instruction).map(|operation| format!(", in {operation}")).unwrap_or_default();
+    // For a use before the definition, LLVM shows the definition, which is not at fault.
+    let culprit = operation(instruction).filter(|_| !rule.contains("forward referenced"));
+    let place = culprit.map(|operation| format!(", in {operation}")).unwrap_or_default();
     Breakage::InvalidIr { gist: words.join(" ") + &place, message: format!("{rule}: {instruction:.300}") }
 }
 
@@ -145,6 +147,11 @@ mod tests {
                 "program.ll:8:2: error: multiple definition of value named 't25'\n  %t25 = icmp ne i64 %r1, 0\n"
                     .to_owned(),
                 "multiple definition of value named '%value', in `icmp`",
+            ),
+            (
+                "program.ll:8:2: error: instruction forward referenced with type 'i1'\n  %r1 = add i64 1, 2\n"
+                    .to_owned(),
+                "instruction forward referenced with type 'i1'",
             ),
             ("program.ll:9:1: error: expected instruction opcode\n}\n^\n".to_owned(), "expected instruction opcode"),
         ];
