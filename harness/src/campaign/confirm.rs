@@ -14,11 +14,11 @@ use crate::results::Record;
 impl Campaign<'_> {
     /// Withdraws each variant that would stand for a finding and is not borne out. Its programs become inconclusive.
     pub(super) fn confirm(&self, record: &mut Record) -> Result<(), Halt> {
-        let mut confirmed: FxHashSet<_> = record.explanations.values().map(|known| known.source.clone()).collect();
+        let mut tried = FxHashSet::default();
         loop {
             let variants = record.progress.ungrouped().findings;
             let mut open = Grouping::of(&variants).leaders();
-            open.retain(|(_, finding)| confirmed.insert(finding.exemplar.source.clone()));
+            open.retain(|&(id, _)| tried.insert(id.to_owned()));
             let doubts = open.par_iter().map(|&(id, finding)| Ok(self.doubt_about(finding)?.map(|doubt| (id, doubt))));
             let doubts: Vec<_> = doubts.filter_map(Result::transpose).collect::<Result<_, Halt>>()?;
             if doubts.is_empty() {
