@@ -8,12 +8,14 @@ use hakofuzz_lang::Case;
 use hakofuzz_oracles::DoubtKind;
 use hakofuzz_oracles::gate::{self, MirCheck, Ruling, Side, Standing, Tries, Undecided, Waivers};
 
-use crate::{Depth, Failure, Judge, Judgement};
+use crate::{Depth, Failure, Judge, Judgement, Verdict};
 
 /// How many more times a failure of BASE must show before it excuses HEAD, and a doubt before it stands.
 const REPEATS_TO_EXCUSE: usize = 2;
 /// How many more times both sides must do the same before the gate is red.
 const REPEATS_FOR_RED: usize = 5;
+/// How many more times a program must run right before it goes on record as never failing.
+const REPEATS_FOR_RECORD: usize = 7;
 /// How often each side is tried once either has varied.
 const TRIES: usize = 40;
 /// The same, if that many leave it open.
@@ -77,6 +79,19 @@ impl<'e> Subject<'e> {
         self.compare_tries(case, bases, head)
     }
 
+    /// Compares a first answer with a BASE that is `right`, on as many tries as a record needs: it is not tried again.
+    pub fn compare_for_record(&mut self, case: &Case, right: Side, head: Judgement) -> Result<Comparison, Halt> {
+        if matches!(head.verdict, Verdict::Agreed { .. }) && !self.head.engine().capabilities().is_deterministic {
+            for _ in 0..REPEATS_FOR_RECORD {
+                let again = self.head.judge(case, Depth::Run)?;
+                if matches!(again.verdict, Verdict::Failed(_) | Verdict::Refused(_)) {
+                    return self.compare_tries(case, vec![right], again);
+                }
+            }
+        }
+        self.compare(case, right, head)
+    }
+
     /// Compares many tries of each side, and more if those leave it open.
     fn compare_tries(&mut self, case: &Case, mut bases: Vec<Side>, head: Judgement) -> Result<Comparison, Halt> {
         let mut heads = vec![head];
@@ -109,7 +124,10 @@ impl<'e> Subject<'e> {
             });
         }
         let sides: Vec<_> = heads.iter().map(Judgement::side).collect();
-        Ok(gate::rule_on_tries(&bases[..tries], &sides, self.waivers))
+        // A record does not count the tries whose MIR check was missed. Against one, it is enough that some try had it.
+        let is_checked_enough = self.base.is_none() && sides.iter().any(|side| side.mir == MirCheck::Made);
+        let waivers = Waivers { unchecked_mir: self.waivers.unchecked_mir || is_checked_enough, ..self.waivers };
+        Ok(gate::rule_on_tries(&bases[..tries], &sides, waivers))
     }
 
     /// Whether what a ruling rests on happens again.

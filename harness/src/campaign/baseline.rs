@@ -11,7 +11,7 @@ pub enum Baseline<'a> {
     /// None: any program may be refused, and none may fail.
     #[default]
     Nothing,
-    /// The same, and whatever is not right is tried again, since it will go on record.
+    /// The same, and each program is tried again, since it will go on record.
     Recording,
     /// Other engines.
     Engines(&'a Bases<'a>),

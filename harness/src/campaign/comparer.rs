@@ -149,8 +149,8 @@ impl<'a> Comparer<'a> {
                 base_doubt = base.doubt().cloned();
                 self.subject.compare(case, base.side(), head)?
             }
-            (Baseline::Recording, None) if !matches!(head.verdict, Verdict::Agreed { .. }) => {
-                let tried = self.subject.compare(case, standard(Standing::Right, engine), head)?;
+            (Baseline::Recording, None) => {
+                let tried = self.subject.compare_for_record(case, standard(Standing::Right, engine), head)?;
                 Comparison { flaky: tried.flaky, ..self.against_nothing(tried.head) }
             }
             (_, None) => self.against_nothing(head),

@@ -67,9 +67,22 @@ fn a_known_findings_file_records_how_often_a_program_fails() {
         flaky(&folder, "base", base);
         flaky(&folder, "head", head);
         folder.program("corpus/p.hako", PROGRAM);
-        // The first of these runs that fails goes on record.
         let gate = |args: &str| folder.run(&format!("gate --programs 0 --no-reduce --jobs 1 {args} known.toml"));
-        assert!((0..10).any(|_| gate("--hakorune ./base --write-known").exits(0).out.contains("Flaky")));
+        gate("--hakorune ./base --write-known").exits(0).says("Flaky");
         gate("--hakorune ./head --known").exits(code);
+    }
+}
+
+#[test]
+fn a_flaky_compiler_is_green_against_its_own_record() {
+    // The last also refuses, now and then, to write the MIR of a program that it has just run.
+    for act in ["wrong --only run", "refuse --only run", "refuse"] {
+        let folder = Folder::new();
+        folder.compiler("head", &format!(r#"--act {act} --on 1234 --odds 50 --count-in "$HERE/count""#));
+        (0..6).for_each(|copy| folder.program(&format!("corpus/{copy}.hako"), &format!("{PROGRAM} print({copy})")));
+        folder.program("corpus/steady.hako", "print(1)");
+        let gate = "gate --programs 0 --no-reduce --jobs 1 --hakorune ./head";
+        folder.run(&format!("{gate} --write-known known.toml")).exits(0);
+        folder.run(&format!("{gate} --known known.toml")).exits(0);
     }
 }
