@@ -89,10 +89,15 @@ impl<'a> Triage<'a> {
                 .confirm(&mut subject.head, case)?
                 .map_or_else(Triaged::doubtful, |()| finding.into()));
         }
-        if subject.head.engine().capabilities().is_native() && self.effort.budget.is_some() {
+        if self.goes_by_needs(subject.head.engine()) {
             return self.identify_by_needs(subject, case, failure);
         }
         self.identify_by_fingerprint(subject, case, failure)
+    }
+
+    /// Whether known bugs are told by their needs, which only a reduction finds, and not by fingerprints.
+    fn goes_by_needs(&self, engine: &dyn Engine) -> bool {
+        engine.capabilities().is_native() && self.effort.budget.is_some()
     }
 
     fn identify_by_fingerprint(
@@ -130,7 +135,7 @@ impl<'a> Triage<'a> {
             return Finding { provisional: true, ..as_written::at_once(engine, case, failure, false) }.into();
         }
         let evidence = first_impression(engine, case, failure);
-        let known = if engine.capabilities().is_native() && self.effort.budget.is_some() {
+        let known = if self.goes_by_needs(engine) {
             self.by_needs.id_for(case, &evidence)
         } else {
             self.by_fingerprint.id_for(case, &evidence)

@@ -13,7 +13,7 @@ impl Family {
             return self.explains(guest);
         }
         let (Some(lead), Some(other), None) = (self.lead(), guest.lead(), &self.route) else { return false };
-        let has_all = self.needs.iter().all(|need| guest.needs.iter().any(|other| need.is_met_by(other)));
+        let has_all = guest.meets_the_needs_of(self);
         if lead.tier() <= Tier::Operation {
             // What a guest has besides is how the bug is seen, unless that tells more than the bug's own construct.
             let has_its_lead = lead.is_akin_to(other) && (has_all || self.unusual().eq(guest.unusual()));
@@ -29,12 +29,15 @@ impl Family {
     /// The same for a back end: the guest has this in another emitter, or has its operations on values that came by
     /// further ways. A further operation may be another bug, since a back end fuses operations.
     pub fn takes_in_natively(&self, guest: &Self) -> bool {
-        let has_all = self.needs.iter().all(|own| guest.needs.iter().any(|other| own.is_met_by(other)));
         let has_an_operation = self.needs.iter().any(|own| !own.construct.is_a_flow());
         let is_no_news = |other: &Need| {
             (has_an_operation && other.construct.is_a_flow()) || self.needs.iter().any(|own| own.is_met_by(other))
         };
-        self.symptom == guest.symptom && has_all && guest.needs.iter().all(is_no_news)
+        self.symptom == guest.symptom && guest.meets_the_needs_of(self) && guest.needs.iter().all(is_no_news)
+    }
+
+    fn meets_the_needs_of(&self, other: &Self) -> bool {
+        other.needs.iter().all(|need| self.needs.iter().any(|own| need.is_met_by(own)))
     }
 
     /// Whether two differ only in how a value goes wrong, with no mechanism to tell them apart.
