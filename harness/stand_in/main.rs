@@ -72,6 +72,9 @@ fn main() -> anyhow::Result<ExitCode> {
     }
     let Ok(program) = read.program() else { return Ok(fail("Parse error in program.hako")) };
     let out = request.emit_mir_json.as_ref().or(request.emit_mir_json_minimal.as_ref());
+    if std::env::var_os("HAKO_JOINIR_STRICT").is_some() {
+        program.methods.keys().for_each(|id| eprintln!("[phase132/gate] '{}'", program.show_method(id)));
+    }
     let act = misbehaviour.act_for(&read.text, out.is_some())?;
     if let Some(exit) = act.and_then(|act| act.before_compiling(program, &misbehaviour)) {
         return Ok(exit);

@@ -12,6 +12,7 @@ use hakofuzz_lang::Expr;
 use super::batch_file::{BatchFile, Member};
 use super::binary::MirFlag;
 use super::invoke::{Answer, File, Invoker};
+use super::messages::error_text;
 use super::mode::Mode;
 use super::trace;
 use crate::{Breakage, Ending, Halt, Mir, Obstacle, Outcome, Reply, Run, Stage, Unit};
@@ -165,7 +166,8 @@ impl Batcher<'_> {
 
     /// The member at which compiling stopped. About half of all messages do not name their method; the trace does.
     fn culprit(&self, batch: &BatchFile, answer: &Answer) -> Result<Option<usize>, Halt> {
-        if let Some(index) = batch.named_in(&answer.finished.stderr) {
+        // In the strict modes, the log before the message names every method that was lowered without trouble.
+        if let Some(index) = error_text(&answer.finished).and_then(|message| batch.named_in(message)) {
             return Ok(Some(index));
         }
         let traced = self.invoker.run(&batch.file, self.invoker.binary.mode, &[], &trace::ENV)?;

@@ -103,6 +103,11 @@ fn first_marker<'a>(finished: &'a Finished, markers: &[&[(&str, Marker)]]) -> Op
     Some((marker, &finished.stderr[at + length..]))
 }
 
+/// What a process said of the error that ended it, without the log before that.
+pub(super) fn error_text(finished: &Finished) -> Option<&str> {
+    first_marker(finished, &[&DEATHS, &ERRORS]).map(|(_, rest)| rest)
+}
+
 /// What became of a run of `programs`.
 pub(crate) fn read_run(finished: &Finished, programs: &[&Program], chatter: &Chatter) -> Outcome<'static> {
     let message = Message { finished, programs };

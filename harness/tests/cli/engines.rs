@@ -91,6 +91,21 @@ fn a_command_and_both_kinds_of_stand_in() {
 }
 
 #[test]
+fn a_refusal_in_a_batch_is_charged_to_its_program_whatever_the_log_names() {
+    let (folder, cases) = (Folder::new(), cases());
+    folder.compiler("fake", "--act refuse --on 'n - 3'");
+    let units: Vec<_> = cases.iter().map(Unit::shareable).collect();
+    for engine in Hakorune::probe(&folder.path("fake"), &[Mode::Default, Mode::Strict], &Settings::default()).unwrap() {
+        let mut refused = Vec::new();
+        let mut receive = |reply: hakofuzz::target::Reply| {
+            refused.extend(matches!(reply.outcome, Outcome::Refused(_)).then_some(reply.unit))
+        };
+        engine.session().unwrap().produce(Stage::Run, &units, &mut receive).unwrap();
+        assert_eq!(refused, [2], "{}", engine.describe());
+    }
+}
+
+#[test]
 #[cfg_attr(
     not(all(hakorune, hakorune_old)),
     ignore = "set HAKORUNE and HAKORUNE_OLD to the paths of two Hakorune binaries"
