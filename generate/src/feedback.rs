@@ -1,83 +1,39 @@
-//! Feedback within one block of programs: more of what led somewhere new, less of what was refused or is known.
+//! Steers the generator: less of what a compiler will refuse or is known to get wrong, and more of what led somewhere new.
 //!
-//! Each feature and each origin keeps a count of how often its programs were a waste. A program is drawn again,
-//! with a chance that grows with the waste of what it is made of. Programs that showed something new become seeds.
-//! It starts afresh in each block, so that a run does not depend on how its blocks are shared out.
+//! Making a program costs a small part of compiling it. So a program that is likely to be a waste is drawn again.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::VecDeque;
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use hakofuzz_lang::Case;
+use serde::{Deserialize, Serialize};
 
 use crate::generator::Language;
+use crate::ingredients::Ingredients;
+use crate::kept::Kept;
+use crate::predictor::Predictor;
 use crate::{Generator, Origin, Profile, Seed};
-use hakofuzz_lang::Case;
-use hakofuzz_lang::features::{Feature, Features};
+
+/// How many programs are kept to be mutated. The newest replaces the oldest, which reached the commonest code.
+const MAX_KEPT: usize = 512;
+/// How many of the user's seeds, and of the kept ones, are offered for one program. That sets their shares.
+const CORPUS_OFFERED: usize = 32;
+const KEPT_OFFERED: usize = 8;
 
 /// What a program turned out to be worth.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Yield {
-    /// It was compared and agreed. The number, if the target gives one, stands for its routes and MIR shape.
-    Agreed(Option<u64>),
-    /// It showed a bug that the block had not seen.
-    NewFinding,
-    /// It showed a bug that the block has seen often.
-    KnownFinding,
+    /// It was right, or showed a bug that is seldom seen.
+    Useful,
+    /// It showed a bug that has been seen often, and which may have hidden another.
+    CommonBug,
     /// It was refused.
     Refused,
 }
 
-/// Programs tried, and how many were a waste.
-#[derive(Debug, Clone, Copy, Default)]
-struct Score {
-    tried: u32,
-    wasted: u32,
-}
-
-impl Score {
-    /// The share of useful programs in thousandths, starting from a belief that few are a waste.
-    fn worth(self) -> u64 {
-        u64::from(1000 * (self.tried - self.wasted + 5) / (self.tried + 6))
-    }
-}
-
-/// Programs that are scored apart, since a compiler may take a construct in one of them and not in another.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-enum Group {
-    Core,
-    WiderWithLoop,
-    WiderWithoutLoop,
-}
-
-impl Group {
-    fn of(features: Features) -> Self {
-        if features.iter().all(Feature::is_core) {
-            Self::Core
-        } else if features.has(Feature::Loop) {
-            Self::WiderWithLoop
-        } else {
-            Self::WiderWithoutLoop
-        }
-    }
-}
-
-/// Something that a program is made of.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-enum Ingredient {
-    Feature(Group, Feature),
-    Origin(Group, Origin),
-    Risk(u64),
-}
-
-/// Gives a number for each thing in a program that the caller expects to matter, beyond its features.
+/// Gives a number for each thing in a program that the caller expects to matter, beyond its text.
 pub type Risks<'a> = &'a dyn Fn(&Case) -> Vec<u64>;
-
-/// What a program is scored by.
-fn ingredients(case: &Case, origin: Origin, risks: Risks) -> impl Iterator<Item = Ingredient> + use<> {
-    let features = Features::of(&case.program);
-    let group = Group::of(features);
-    let all = features.iter().map(move |feature| Ingredient::Feature(group, feature));
-    all.chain([Ingredient::Origin(group, origin)]).chain(risks(case).into_iter().map(Ingredient::Risk))
-}
-
-const MAX_FOUND: usize = 12;
 
 /// How choosy the feedback is, which depends on what a program costs the target.
 struct Choice {
@@ -85,49 +41,61 @@ struct Choice {
     draws: u64,
     /// A size in nodes. A larger program costs more to compile and reduce, and is more often refused or stopped by a
     /// common bug, so it is drawn again more often.
-    usual_cost: u64,
-    /// The least chance in thousandths of an idiom, whatever its size, and of a program whose ingredients are a waste.
-    least_for_an_idiom: u64,
-    least_for_waste: u64,
+    usual_size: usize,
+    /// The least chance of an idiom, whatever its size.
+    least_for_an_idiom: f64,
+    /// The least chance of a likely waste. It keeps every route in reach, and lets a wrong belief be put right.
+    least_for_waste: f64,
 }
 
 impl Choice {
     /// A program that may go beyond the core subset has more to declare and to print. Some routes take nothing smaller
     /// than their idiom; a back end has no routes.
     fn of(profile: Profile, language: Language) -> Self {
-        let for_a_vm = |usual_cost| Self { draws: 8, usual_cost, least_for_an_idiom: 300, least_for_waste: 50 };
+        let for_a_vm = |usual_size| Self { draws: 16, usual_size, least_for_an_idiom: 0.3, least_for_waste: 0.05 };
         match (profile, language) {
-            (Profile::Native, _) => Self { draws: 24, usual_cost: 65, least_for_an_idiom: 0, least_for_waste: 10 },
+            (Profile::Native, _) => Self { draws: 24, usual_size: 65, least_for_an_idiom: 0.0, least_for_waste: 0.01 },
             (_, Language::Core) => for_a_vm(85),
             (_, Language::Wider) => for_a_vm(170),
         }
     }
 
-    /// The chance in thousandths that a program of this size is taken.
-    fn for_size(&self, case: &Case, origin: Origin) -> u64 {
-        let cost = (case.program.exprs.len() + case.program.stmts.len() + 10 * case.program.methods.len()) as u64;
-        let chance = (1000 * self.usual_cost / cost.max(self.usual_cost)).pow(4) / 1_000_000_000;
-        if matches!(origin, Origin::Idiom(_) | Origin::WiderIdiom(_)) {
-            chance.max(self.least_for_an_idiom)
-        } else {
-            chance
+    /// The chance that a program of this size is taken.
+    fn for_size(&self, case: &Case, origin: Origin) -> f64 {
+        let size = case.program.exprs.len() + case.program.stmts.len() + 10 * case.program.methods.len();
+        let chance = squared(squared(self.usual_size as f64 / size.max(self.usual_size) as f64));
+        match origin {
+            Origin::Idiom(_) | Origin::WiderIdiom(_) => chance.max(self.least_for_an_idiom),
+            Origin::Grammar | Origin::Given(_) => chance,
         }
     }
 }
 
-/// What one block has learnt.
-#[derive(Debug, Default)]
+/// Unlike `powi`, this gives the same on every machine.
+fn squared(number: f64) -> f64 {
+    number * number
+}
+
+/// A number that is as good as random, for one decision about a program.
+fn roll(seed: u64, decision: impl std::hash::Hash) -> u64 {
+    xxhash_rust::xxh3::xxh3_64_with_seed(&rustc_hash::FxBuildHasher.hash_one(decision).to_le_bytes(), seed)
+}
+
+/// The positions of up to `most` of `all` things in a row, from a place that `roll` picks.
+fn some_of(all: usize, most: usize, roll: u64) -> impl Iterator<Item = usize> {
+    (0..all.min(most)).map(move |offset| (roll as u32 as usize + offset) % all)
+}
+
+/// What the programs so far have taught.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Feedback {
-    overall: Score,
-    scores: FxHashMap<Ingredient, Score>,
-    shapes: FxHashSet<u64>,
-    found: Vec<Seed>,
-    /// How many seeds have been found. The newest replaces the oldest.
-    finds: usize,
+    refusals: Predictor,
+    common_bugs: Predictor,
+    kept: VecDeque<Arc<Kept>>,
 }
 
 impl Feedback {
-    /// Makes program number `index` of a `seed`, from the grammar, the idioms, the user's `corpus` and the seeds found so far.
+    /// Makes program number `index` of a `seed`, from the grammar, the idioms, the user's `corpus` and the kept programs.
     pub fn draw(
         &self,
         generator: &mut Generator,
@@ -135,48 +103,57 @@ impl Feedback {
         corpus: &[Seed],
         risks: Risks,
         case: &mut Case,
-    ) -> Origin {
-        let given: Vec<_> = corpus.iter().chain(&self.found).collect();
+    ) -> Ingredients {
         let choice = Choice::of(generator.profile(), generator.language_of(index));
-        let mut origin = Origin::Grammar;
-        for variant in 0..choice.draws {
-            origin = generator.seeded(seed, index, variant, &given, case);
-            let roll =
-                xxhash_rust::xxh3::xxh3_64_with_seed(&(index * choice.draws + variant).to_le_bytes(), seed) % 1000;
+        let own = some_of(corpus.len(), CORPUS_OFFERED, roll(seed, ("corpus", index))).map(|at| &corpus[at]);
+        let kept = some_of(self.kept.len(), KEPT_OFFERED, roll(seed, ("kept", index))).map(|at| &self.kept[at].seed);
+        let given: Vec<_> = own.chain(kept).collect();
+        let mut variant = 0;
+        loop {
+            let origin = generator.seeded(seed, index, variant, &given, case);
+            variant += 1;
+            let is_last = variant == choice.draws;
+            let needed = (roll(seed, (index, variant)) % 1000) as f64 / 1000.0;
             let for_size = choice.for_size(case, origin);
-            let for_worth =
-                || (self.relative_worth(case, origin, risks).pow(4) / 1_000_000_000 + choice.least_for_waste).min(1000);
-            if roll < for_size && roll < for_worth() * for_size / 1000 {
-                break;
+            if needed < for_size || is_last {
+                let ingredients = Ingredients::of(&case.program, risks(case).into_iter().chain([name(origin, &given)]));
+                if needed < for_size * self.worth(&ingredients).max(choice.least_for_waste) || is_last {
+                    return ingredients;
+                }
             }
         }
-        origin
     }
 
-    /// The worth of a program's worst ingredient, in thousandths of the worth of all programs.
-    fn relative_worth(&self, case: &Case, origin: Origin, risks: Risks) -> u64 {
-        let scores = ingredients(case, origin, risks).map(|key| self.scores.get(&key).copied().unwrap_or_default());
-        1000 * scores.map(Score::worth).min().unwrap_or(1000) / self.overall.worth().max(1)
+    /// The chance that a program is taken for what it is made of.
+    fn worth(&self, ingredients: &Ingredients) -> f64 {
+        let is_compiled = 1.0 - self.refusals.chance(ingredients);
+        let has_no_common_bug = 1.0 - self.common_bugs.chance(ingredients);
+        squared(squared(is_compiled) * has_no_common_bug)
     }
 
-    /// Takes note of how a program did. `corpus` is the number of the user's seeds.
-    pub fn learn(&mut self, case: &Case, origin: Origin, gain: Yield, corpus: usize, risks: Risks) {
-        let wasted = u32::from(matches!(gain, Yield::KnownFinding | Yield::Refused));
-        let count = |score: &mut Score| *score = Score { tried: score.tried + 1, wasted: score.wasted + wasted };
-        count(&mut self.overall);
-        ingredients(case, origin, risks).for_each(|key| count(self.scores.entry(key).or_default()));
-
-        let is_new = match gain {
-            Yield::Agreed(Some(shape)) => self.shapes.insert(shape),
-            other => other == Yield::NewFinding,
-        };
-        if let Some(seed) = is_new.then(|| Seed::new(case.program.clone())).flatten() {
-            let place = self.finds % MAX_FOUND;
-            self.finds += 1;
-            let replaced = Origin::Given(corpus + place);
-            self.scores
-                .retain(|&ingredient, _| !matches!(ingredient, Ingredient::Origin(_, origin) if origin == replaced));
-            self.found.splice(place..(place + 1).min(self.found.len()), [seed]);
+    /// Takes note of how a program did.
+    pub fn learn(&mut self, ingredients: &Ingredients, gain: Yield) {
+        self.refusals.learn(ingredients, gain == Yield::Refused);
+        if gain != Yield::Refused {
+            self.common_bugs.learn(ingredients, gain == Yield::CommonBug);
         }
+    }
+
+    /// Keeps a program to be mutated, if it can be a seed.
+    pub fn keep(&mut self, source: &str) {
+        self.kept.extend(Kept::try_from(source.to_owned()).ok().map(Arc::new));
+        if self.kept.len() > MAX_KEPT {
+            self.kept.pop_front();
+        }
+    }
+}
+
+/// A number for what a program was made from, which for a given seed does not depend on its place among the others.
+fn name(origin: Origin, given: &[&Seed]) -> u64 {
+    match origin {
+        Origin::Given(position) => {
+            roll(0, given[position].program.exprs.values().map(std::mem::discriminant).collect::<Vec<_>>())
+        }
+        built_in => roll(0, built_in),
     }
 }

@@ -48,7 +48,8 @@ impl Generator {
         Self { profile, ..Self::default() }
     }
 
-    pub(crate) fn profile(&self) -> Profile {
+    /// The mix that it makes.
+    pub fn profile(&self) -> Profile {
         self.profile
     }
 

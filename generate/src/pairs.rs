@@ -16,7 +16,7 @@ fn number(thing: impl Hash) -> u64 {
 }
 
 /// What tells an expression from those that a compiler treats in another way.
-fn expr_kind(expr: Expr) -> u64 {
+pub(crate) fn expr_kind(expr: Expr) -> u64 {
     let detail = match expr {
         Expr::Unary(op, _) => number(op),
         Expr::Binary(op, ..) | Expr::Update(op, ..) => number(op),
@@ -29,7 +29,7 @@ fn expr_kind(expr: Expr) -> u64 {
     number((discriminant(&expr), detail))
 }
 
-fn stmt_kind(stmt: Stmt) -> u64 {
+pub(crate) fn stmt_kind(stmt: Stmt) -> u64 {
     let detail = match stmt {
         Stmt::Compound(op, ..) => number(op),
         Stmt::If(_, _, otherwise, form) => number((otherwise.is_some(), form)),

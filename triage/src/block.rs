@@ -12,10 +12,9 @@ use crate::defect::Defect;
 use crate::effort::{Cut, Effort};
 use crate::evidence::Evidence;
 use crate::finding::{Exemplar, Finding};
-use crate::known_fingerprints::{Fingerprint, KnownFingerprints, first_impression};
-use crate::known_needs::{Guess, KnownNeeds};
-use crate::needs::Uses;
-use crate::reduction::reduce;
+use crate::impression::Impression;
+use crate::known_bugs::{Discovery, Guess, KnownBugs, Resemblance, Trust};
+use crate::reduction::{Reduced, reduce};
 use crate::repeats::Frequency;
 use crate::signature::Signature;
 
@@ -24,51 +23,49 @@ use crate::signature::Signature;
 pub struct Triaged {
     /// The id of the finding that it counts for, or why it could not be judged after all.
     pub id: Result<String, Doubt>,
-    /// The findings that were made on the way, with no program counted yet. They need not be new.
+    /// The findings that were made on the way, with no program counted yet. They need not be new. There is none if
+    /// the id is a guess.
     pub findings: Vec<Finding>,
+    /// How many reductions have ended at its bug.
+    pub reductions: u32,
 }
 
 impl Triaged {
-    fn known(id: String) -> Self {
-        Self { id: Ok(id), findings: Vec::new() }
+    fn guessed(id: String, reductions: u32) -> Self {
+        Self { id: Ok(id), findings: Vec::new(), reductions }
     }
 
     fn doubtful(doubt: Doubt) -> Self {
-        Self { id: Err(doubt), findings: Vec::new() }
+        Self { id: Err(doubt), findings: Vec::new(), reductions: 0 }
     }
 }
 
 impl From<Finding> for Triaged {
     fn from(finding: Finding) -> Self {
-        Self { id: Ok(finding.signature.variant_id()), findings: vec![finding] }
+        Self { id: Ok(finding.signature.variant_id()), findings: vec![finding], reductions: 0 }
     }
 }
 
-/// What it recognises stays inside the block.
+/// The triage of one block.
 pub struct Triage<'a> {
     /// Whether another bug that a reduction comes upon is reduced as well.
     pub follows_other_bugs: bool,
     effort: Effort<'a>,
-    by_fingerprint: KnownFingerprints,
-    by_needs: KnownNeeds,
-    /// The evidence of the programs that have been reduced.
-    reduced: Vec<Evidence>,
+    trust: Trust,
+    /// The bugs that it started with, and its own discoveries.
+    known: KnownBugs,
+    discoveries: Vec<Discovery>,
 }
 
 impl<'a> Triage<'a> {
-    /// Starts with nothing recognised.
-    pub fn new(effort: Effort<'a>) -> Self {
-        let (by_fingerprint, by_needs) = (KnownFingerprints::default(), KnownNeeds::default());
-        Self { follows_other_bugs: true, effort, by_fingerprint, by_needs, reduced: Vec::new() }
+    /// Starts with some bugs known.
+    pub fn new(effort: Effort<'a>, known: KnownBugs, trust: Trust) -> Self {
+        Self { follows_other_bugs: true, effort, trust, known, discoveries: Vec::new() }
     }
 
-    /// A number for each thing in a program that a native back end may refuse, or is known to get wrong.
-    pub fn risks_of(&self, case: &Case) -> Vec<u64> {
-        let uses = Uses::of(case);
-        let mut risks: Vec<_> = uses.hashes().chain(self.by_needs.met_by(&uses.needs())).collect();
-        risks.sort_unstable();
-        risks.dedup();
-        risks
+    /// What its reductions have shown, in order.
+    pub fn into_discoveries(self) -> Vec<Discovery> {
+        self.discoveries
     }
 
     /// Finds the finding that a failing program counts for.
@@ -89,44 +86,43 @@ impl<'a> Triage<'a> {
                 .confirm(&mut subject.head, case)?
                 .map_or_else(Triaged::doubtful, |()| finding.into()));
         }
-        if self.goes_by_needs(subject.head.engine()) {
-            return self.identify_by_needs(subject, case, failure);
+        if self.effort.budget.is_none() {
+            return self.identify_unreduced(subject, case, failure);
         }
-        self.identify_by_fingerprint(subject, case, failure)
-    }
-
-    /// Whether known bugs are told by their needs, which only a reduction finds, and not by fingerprints.
-    fn goes_by_needs(&self, engine: &dyn Engine) -> bool {
-        engine.capabilities().is_native() && self.effort.budget.is_some()
-    }
-
-    fn identify_by_fingerprint(
-        &mut self,
-        subject: &mut Subject,
-        case: &Case,
-        failure: &Failure,
-    ) -> Result<Triaged, Cut> {
-        let reduces = self.effort.budget.is_some();
-        let fingerprint = Fingerprint::of(&mut subject.head, case, failure, reduces)?;
-        let triaged = match self.by_fingerprint.guess(&fingerprint, reduces) {
-            Some(id) => Triaged::known(id),
-            None => self.investigate(subject, case, failure, &fingerprint.evidence)?,
+        let impression = Impression::of(&mut subject.head, case, failure)?;
+        let checked = match self.known.guess(case, &impression, self.trust) {
+            // The user's own files are never guessed at.
+            Guess::Known { .. } if case.file.is_some() => None,
+            Guess::Known { id, reductions } => return Ok(Triaged::guessed(id, reductions)),
+            Guess::Open(checked) => checked,
         };
-        if let Ok(id) = &triaged.id {
-            self.by_fingerprint.learn(fingerprint, id, &triaged.findings);
+        let triaged = self.investigate(subject, case, failure, &impression.evidence)?;
+        Ok(self.learn(triaged, checked))
+    }
+
+    /// A failure with the signature of a known one is not tried again.
+    fn identify_unreduced(&mut self, subject: &mut Subject, case: &Case, failure: &Failure) -> Result<Triaged, Cut> {
+        let evidence = Evidence::of(subject.head.engine(), case, failure).simplified();
+        let triaged = if self.known.has(&Signature::of_unreduced(case, &evidence).variant_id()) {
+            self.conclude(subject, case, failure, Frequency::Always, &evidence)?
+        } else {
+            self.investigate(subject, case, failure, &evidence)?
+        };
+        Ok(self.learn(triaged, None))
+    }
+
+    /// Takes note of the findings of a failure, of which the first is its own.
+    fn learn(&mut self, mut triaged: Triaged, checked: Option<Resemblance>) -> Triaged {
+        for (position, finding) in triaged.findings.iter().enumerate() {
+            let is_its_own = position == 0;
+            let Some(discovery) = Discovery::of(&finding.signature, checked.filter(|_| is_its_own)) else { continue };
+            let reductions = self.known.learn(discovery.clone());
+            self.discoveries.push(discovery);
+            if is_its_own {
+                triaged.reductions = reductions;
+            }
         }
-        Ok(triaged)
-    }
-
-    fn identify_by_needs(&mut self, subject: &mut Subject, case: &Case, failure: &Failure) -> Result<Triaged, Cut> {
-        let evidence = Evidence::undiagnosed(subject.head.engine(), failure);
-        let suspected = match self.by_needs.guess(case, &evidence) {
-            Guess::Known(id) => return Ok(Triaged::known(id)),
-            Guess::Open(suspected) => suspected,
-        };
-        let triaged = self.investigate(subject, case, failure, &evidence)?;
-        triaged.findings.iter().for_each(|finding| self.by_needs.learn(finding, suspected));
-        Ok(triaged)
+        triaged
     }
 
     /// Identifies a failure without running anything, for when the run has to end.
@@ -134,17 +130,14 @@ impl<'a> Triage<'a> {
         if !case.is_editable() {
             return Finding { provisional: true, ..as_written::at_once(engine, case, failure, false) }.into();
         }
-        let evidence = first_impression(engine, case, failure);
-        let known = if self.goes_by_needs(engine) {
-            self.by_needs.id_for(case, &evidence)
-        } else {
-            self.by_fingerprint.id_for(case, &evidence)
-        };
-        known.map(Triaged::known).unwrap_or_else(|| {
-            let finding =
-                Finding::new(Signature::of_unreduced(case, &evidence), Exemplar::of(engine, case, failure), failure);
-            Finding { provisional: true, ..finding }.into()
-        })
+        let impression = Impression::at_once(engine, case, failure);
+        if self.effort.budget.is_some()
+            && let Guess::Known { id, reductions } = self.known.guess_at_once(&impression, self.trust)
+        {
+            return Triaged::guessed(id, reductions);
+        }
+        let signature = Signature::of_unreduced(case, &impression.evidence.simplified());
+        Finding { provisional: true, ..Finding::new(signature, Exemplar::of(engine, case, failure), failure) }.into()
     }
 
     fn investigate(
@@ -182,7 +175,8 @@ impl<'a> Triage<'a> {
         if let Ok(whole) = Case::parse(batch.to_owned(), Limits::DEFAULT) {
             match subject.head.examine(&whole)? {
                 Verdict::Failed(shared) => {
-                    return self.investigate(subject, &whole, &shared, &first_impression(engine, &whole, &shared));
+                    let evidence = Evidence::of(engine, &whole, &shared).simplified();
+                    return self.investigate(subject, &whole, &shared, &evidence);
                 }
                 Verdict::Inconclusive(doubt) => return Ok(Triaged::doubtful(doubt)),
                 Verdict::Agreed { .. } | Verdict::Refused(_) => {}
@@ -207,39 +201,33 @@ impl<'a> Triage<'a> {
             };
             return Ok(Finding::new(signature, Exemplar::of(engine, case, failure), failure).into());
         }
-        let (finding, others) = self.reduce(subject, case, failure, frequency)?;
-        let mut triaged = Triaged::from(finding);
-        // Another bug that was met on the way is reduced too, if the block has seen nothing like it. Misprints are
+        let reduced = self.reduce(subject, case, failure, frequency)?;
+        let mut triaged = Triaged::from(reduced.finding);
+        // Another bug that was met on the way is reduced too, if nothing like it is known. Misprints are
         // everywhere.
         let is_new = |other: &Evidence| {
-            !matches!(other.defect, Some(Defect::Misprint(_)))
-                && self.reduced.iter().all(|known| !known.is_akin_to(other))
+            let is_known = other.is_akin_to(&reduced.evidence) || self.known.has_one_akin_to(other);
+            !is_known && !matches!(other.defect, Some(Defect::Misprint(_)))
         };
         if self.follows_other_bugs
-            && let Some((other, _)) = others.iter().find(|(_, evidence)| is_new(evidence))
+            && let Some((other, _)) = reduced.others.iter().find(|(_, evidence)| is_new(evidence))
             && let Some(failure) = subject.head.examine(other)?.failure()
             && subject.is_regression(other, &failure)?
         {
             let frequency = Frequency::of(&mut subject.head, other, &failure, self.effort.repeats)?;
-            triaged.findings.push(self.reduce(subject, other, &failure, frequency)?.0);
+            triaged.findings.push(self.reduce(subject, other, &failure, frequency)?.finding);
         }
         Ok(triaged)
     }
 
     fn reduce(
-        &mut self,
+        &self,
         subject: &mut Subject,
         case: &Case,
         failure: &Failure,
         frequency: Frequency,
-    ) -> Result<(Finding, Vec<(Case, Evidence)>), Cut> {
-        let reduced = reduce(std::slice::from_mut(subject), case, failure, frequency, self.effort)?;
-        if let Some(cut) = reduced.cut {
-            return Err(cut);
-        }
-        if self.reduced.iter().all(|known| !known.is_akin_to(&reduced.evidence)) {
-            self.reduced.push(reduced.evidence);
-        }
-        Ok((reduced.finding, reduced.others))
+    ) -> Result<Reduced, Cut> {
+        let mut reduced = reduce(std::slice::from_mut(subject), case, failure, frequency, self.effort)?;
+        reduced.cut.take().map_or(Ok(reduced), Err)
     }
 }

@@ -83,6 +83,21 @@ impl Evidence {
         Self { mechanisms, ..self }
     }
 
+    /// The compiler, mode and stage at fault.
+    pub fn stage(&self) -> (&str, Option<&str>, Blame) {
+        (&self.target, self.mode.as_deref(), self.blame)
+    }
+
+    /// The same with only its most specific mechanism, since an unreduced program fits many by chance.
+    pub fn simplified(self) -> Self {
+        Self { mechanisms: self.mechanisms.only_first(), ..self }
+    }
+
+    /// Whether some value is wrong, undefined or stops the run.
+    pub fn is_of_values(&self) -> bool {
+        matches!(self.defect, None | Some(Defect::TypeError(_) | Defect::Ssa(_) | Defect::VmError(_)))
+    }
+
     /// Whether two failures differ at most in mechanisms and routes, as those of one bug may.
     pub fn is_akin_to(&self, other: &Self) -> bool {
         Self { mechanisms: self.mechanisms, routes: self.routes.clone(), ..other.clone() } == *self

@@ -126,7 +126,7 @@ impl Likeness {
         let is_telling = has_its_defect && self.mechanism().is_none_or(|mechanism| evidence.mechanisms.has(mechanism));
         let fit = if is_telling { Fit::Telling } else { Fit::Possible };
         let rivals = if is_telling { evidence.mechanisms.iter().skip(1).count() } else { 0 };
-        let evidence = Evidence { mechanisms: evidence.mechanisms.only_first(), ..evidence };
+        let evidence = evidence.simplified();
         Ok(Some(Candidate { kind: Kind { fit, evidence, routes, wider: Needs::wider(&case) }, rivals, case, failure }))
     }
 

@@ -182,11 +182,6 @@ impl Signature {
         is_forgiven || (failure.has_right_values() && !self.traits.has_defect(Defect::of(failure, true).as_ref()))
     }
 
-    /// Whether it fails every time, and is as well known as it can be.
-    pub(crate) fn is_reduced_and_steady(&self) -> bool {
-        self.ground == Ground::Reduced && !self.flaky
-    }
-
     /// Works out from its `smallest` program what release 0.1.0 did not record.
     pub(crate) fn recover(&mut self, smallest: &Case) {
         (self.ground, self.constructs) = (Ground::Reduced, Needs::of(smallest));

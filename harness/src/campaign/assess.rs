@@ -12,9 +12,7 @@ pub(super) enum Assessment {
     /// It could not be judged, and neither could BASE.
     Excused(String),
     /// It is right, or no worse than BASE.
-    Compared {
-        shape: Option<u64>,
-    },
+    Compared,
     /// A native back end refuses it. What a VM makes of it says nothing of that.
     NoExecutable(String),
     /// The work was halted first, so it does not count.
@@ -51,8 +49,7 @@ impl Assessment {
             (Verdict::Failed(failure), Ruling::Red) => Self::Failed { engine, failure, instead: None },
             (Verdict::Refused(reason), _) => Self::Refused(reason),
             (Verdict::Inconclusive(doubt), _) => Self::Excused(doubt.to_string()),
-            (Verdict::Agreed { shape }, _) => Self::Compared { shape },
-            (Verdict::Failed(_), _) => Self::Compared { shape: None },
+            (Verdict::Agreed { .. } | Verdict::Failed(_), _) => Self::Compared,
         }
     }
 
@@ -69,11 +66,16 @@ impl Assessment {
         self
     }
 
+    /// Whether the compiler took the program, rightly or wrongly.
+    pub fn is_compared(&self) -> bool {
+        matches!(self, Self::Compared | Self::Failed { .. })
+    }
+
     fn rank(&self) -> u8 {
         match self {
             Self::Refused(_) => 0,
             Self::Excused(_) => 1,
-            Self::Compared { .. } => 2,
+            Self::Compared => 2,
             Self::NoExecutable(_) => 3,
             Self::Unfinished => 4,
             Self::Undecided(_) => 5,

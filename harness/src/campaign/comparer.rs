@@ -142,7 +142,7 @@ impl<'a> Comparer<'a> {
             }
             (_, Some(_)) if is_plainly_right(&head) => {
                 self.deferred.push(Deferred { place, case: case.clone(), depth: slot.depth, head: head.side() });
-                return Ok(Assessment::Compared { shape: None });
+                return Ok(Assessment::Compared);
             }
             (_, Some(judge)) => {
                 let base = judge.judge(case, slot.depth)?;

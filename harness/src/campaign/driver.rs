@@ -1,16 +1,17 @@
 //! Deals blocks to workers, and adds up their results in order.
 
-use std::collections::BTreeMap;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 
 use anyhow::Result;
 use hakofuzz_engines::Halt;
 use hakofuzz_triage::{Cut, Grouping};
 
-use super::setup::{Campaign, Enough};
+use super::ledger::Ledger;
+use super::setup::Campaign;
+use super::tally::Block;
 use super::worker::Worker;
-use crate::results::{Progress, Results};
+use crate::results::{Knowledge, Progress, Results};
 
 /// How a campaign ended. Whatever ended it, what it had found is here.
 #[derive(Debug)]
@@ -23,30 +24,75 @@ pub struct Ended {
     pub error: Option<anyhow::Error>,
 }
 
-struct Ledger<F> {
-    progress: Progress,
-    /// Blocks that have finished early wait here for those before them.
-    waiting: BTreeMap<u64, (Results, u64)>,
-    /// The failures of the settled blocks that count towards `enough`.
-    failures: u64,
-    enough: Enough,
-    checkpoint: F,
+/// What the workers of a campaign share.
+struct Dealer<'a, F> {
+    campaign: &'a Campaign<'a>,
+    next_turn: AtomicU64,
+    ledger: Mutex<Ledger<F>>,
+    /// Tells those who wait for the lessons of a block that it is settled, or never will be.
+    news: Condvar,
+    /// Whether no further block is to be started.
+    is_closed: AtomicBool,
+    has_enough: AtomicBool,
 }
 
-impl<F: FnMut(&Progress) -> Result<()>> Ledger<F> {
-    fn has_enough(&self) -> bool {
-        self.enough.is_reached_by(self.failures)
+/// Closes a dealer when a worker leaves before the last block is dealt, even by a panic.
+struct Leaving<'d, 'a, F>(Option<&'d Dealer<'a, F>>);
+
+impl<F> Drop for Leaving<'_, '_, F> {
+    fn drop(&mut self) {
+        if let Some(dealer) = self.0 {
+            let _held = dealer.ledger.lock();
+            dealer.is_closed.store(true, Relaxed);
+            dealer.news.notify_all();
+        }
+    }
+}
+
+impl<F: FnMut(&Progress) -> Result<()>> Dealer<'_, F> {
+    fn ledger(&self) -> MutexGuard<'_, Ledger<F>> {
+        self.ledger.lock().expect("no worker has panicked")
     }
 
-    fn settle(&mut self, turn: u64, results: Results, failures: u64) -> Result<()> {
-        self.waiting.insert(turn, (results, failures));
-        while !self.has_enough()
-            && let Some((results, failures)) = self.waiting.remove(&self.progress.blocks)
-        {
-            self.progress.settle(results);
-            self.failures += failures;
+    /// Waits for what the block at a turn starts from. None if the campaign ends first.
+    fn knowledge_for(&self, turn: u64) -> Option<Arc<Knowledge>> {
+        let Some(needed) = self.campaign.schedule().learns_up_to(turn) else { return Some(Arc::default()) };
+        let is_early = |ledger: &mut Ledger<F>| ledger.progress.blocks < needed && !self.is_closed.load(Relaxed);
+        let ledger = self.news.wait_while(self.ledger(), is_early).expect("no worker has panicked");
+        (ledger.progress.blocks >= needed).then(|| ledger.progress.learning.as_of(needed).unwrap_or_default())
+    }
+
+    /// One job's work.
+    fn work(&self) -> Result<()> {
+        let (campaign, mut leaving) = (self.campaign, Leaving(Some(self)));
+        let mut worker = Worker::new(campaign)?;
+        while !self.is_closed.load(Relaxed) && !self.has_enough.load(Relaxed) {
+            let turn = self.next_turn.fetch_add(1, Relaxed);
+            let range = campaign.schedule().programs(turn);
+            if range.is_empty() {
+                leaving.0 = None;
+                break;
+            }
+            let Some(known) = self.knowledge_for(turn) else { break };
+            let mut block = Block::default();
+            let done = worker.work_through(range, &known, &mut block, &self.has_enough);
+            let mut ledger = self.ledger();
+            if let Err(cut) = done {
+                ledger.progress.add_to_rest(turn, block.results);
+                return match cut {
+                    Cut::Deadline | Cut::Halt(Halt::Interrupted) => Ok(()),
+                    Cut::Halt(halt) => Err(halt.into()),
+                };
+            }
+            ledger.enter(turn, block)?;
+            self.has_enough.store(ledger.has_enough(), Relaxed);
+            self.news.notify_all();
+            if !campaign.bar.is_hidden() {
+                let findings = Grouping::of(&ledger.progress.settled.findings).count();
+                campaign.bar.set_message(format!("{findings} findings"));
+            }
         }
-        (self.checkpoint)(&self.progress)
+        Ok(())
     }
 }
 
@@ -70,52 +116,17 @@ impl Campaign<'_> {
         progress.rewind();
         self.stop.start_nothing_after(self.effort().deadline);
         self.bar.set_position(progress.settled.programs);
-        let (next, has_failed) = (AtomicU64::new(progress.blocks), AtomicBool::new(false));
-        let has_enough = AtomicBool::new(false);
-        let ledger =
-            Mutex::new(Ledger { progress, waiting: BTreeMap::new(), failures: 0, enough: self.enough, checkpoint });
-        let work = || -> Result<()> {
-            let mut worker = Worker::new(self)?;
-            while !has_failed.load(Relaxed) && !has_enough.load(Relaxed) {
-                let turn = next.fetch_add(1, Relaxed);
-                let range = self.block(turn);
-                if range.is_empty() {
-                    break;
-                }
-                let mut results = Results::default();
-                let done = worker.block(range, &mut results, &has_enough);
-                let mut ledger = ledger.lock().expect("no worker has panicked");
-                match done {
-                    Ok(failures) => ledger.settle(turn, results, failures)?,
-                    Err(cut) => {
-                        ledger.progress.add_to_rest(turn, results);
-                        return match cut {
-                            Cut::Deadline | Cut::Halt(Halt::Interrupted) => Ok(()),
-                            Cut::Halt(halt) => Err(halt.into()),
-                        };
-                    }
-                }
-                has_enough.store(ledger.has_enough(), Relaxed);
-                if !self.bar.is_hidden() {
-                    self.bar
-                        .set_message(format!("{} findings", Grouping::of(&ledger.progress.settled.findings).count()));
-                }
-            }
-            Ok(())
+        let dealer = Dealer {
+            campaign: self,
+            next_turn: AtomicU64::new(progress.blocks),
+            ledger: Mutex::new(Ledger::new(self, progress, checkpoint)),
+            news: Condvar::new(),
+            is_closed: AtomicBool::new(false),
+            has_enough: AtomicBool::new(false),
         };
-        let worked = Self::pool(self.jobs).and_then(|pool| {
-            pool.broadcast(|_| work().inspect_err(|_| has_failed.store(true, Relaxed)))
-                .into_iter()
-                .collect::<Result<()>>()
-        });
-
-        let Ledger { mut progress, waiting, .. } = ledger.into_inner().expect("no worker has panicked");
-        let has_enough = has_enough.into_inner();
-        if !has_enough {
-            waiting.into_iter().for_each(|(turn, (results, _))| progress.add_to_rest(turn, results));
-        }
+        let worked = Self::pool(self.jobs).and_then(|pool| pool.broadcast(|_| dealer.work()).into_iter().collect());
         self.stop.start_nothing_after(None);
-        let is_complete = has_enough || self.block(progress.blocks).is_empty();
-        Ended { progress, is_complete, error: worked.err() }
+        let (progress, is_complete) = dealer.ledger.into_inner().expect("no worker has panicked").close();
+        Ended { progress, is_complete, error: Result::<()>::err(worked) }
     }
 }

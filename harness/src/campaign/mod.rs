@@ -1,7 +1,7 @@
 //! A campaign: programs are made or read, judged and triaged, in parallel.
 //!
-//! Work is dealt in whole blocks of programs, and nothing learnt in one block reaches another. So the results are
-//! a function of the programs and the engines, for any number of jobs or shards and however often a run is resumed.
+//! Work is dealt in whole blocks of programs, and which earlier blocks one learns from is fixed in advance. So the results
+//! are a function of the programs and the engines, for any number of jobs or shards and however often a run is resumed.
 
 mod assess;
 mod baseline;
@@ -9,10 +9,14 @@ mod comparer;
 mod confirm;
 mod driver;
 mod explain;
+mod ledger;
 mod locate;
 mod programs;
+mod schedule;
+mod scout;
 mod setup;
 mod slots;
+mod tally;
 mod worker;
 
 pub use baseline::{Baseline, Bases, Place, Recorded, standard};

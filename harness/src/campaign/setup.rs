@@ -1,6 +1,5 @@
 //! What a campaign is to do.
 
-use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -16,6 +15,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::baseline::Baseline;
 use super::programs::Programs;
+use super::schedule::Schedule;
 use crate::locate::Coverage;
 use crate::results::Shard;
 use crate::sources::{Admission, Resolver};
@@ -145,9 +145,8 @@ impl<'a> Campaign<'a> {
         profile_of(&self.engines)
     }
 
-    /// The numbers of the programs in the block that this shard takes at a turn. Empty past the last.
-    pub(super) fn block(&self, turn: u64) -> Range<u64> {
-        self.programs.block(self.shard.block(turn), self.profile())
+    pub(super) fn schedule(&self) -> Schedule {
+        Schedule::new(self.programs, self.profile(), self.shard)
     }
 
     /// How many programs this shard has, if there is an end to them.
@@ -155,7 +154,8 @@ impl<'a> Campaign<'a> {
         if let Programs::Generated { count: None | Some(10_000_000_000..), .. } = self.programs {
             return None;
         }
-        let blocks = (0..).map(|turn| self.block(turn));
+        let schedule = self.schedule();
+        let blocks = (0..).map(|turn| schedule.programs(turn));
         Some(blocks.take_while(|range| !range.is_empty()).map(|range| range.end - range.start).sum())
     }
 

@@ -3,15 +3,16 @@
 use std::ops::Range;
 use std::path::Path;
 
-use hakofuzz_generate::{Feedback, Generator, Origin, Risks};
+use hakofuzz_generate::{Generator, Ingredients, Profile, Seed};
 use hakofuzz_judge::Depth;
 use hakofuzz_lang::{Case, Incomparable};
 
 use super::baseline::Baseline;
 use super::programs::Programs;
+use super::schedule::ENDLESS;
 use super::setup::Campaign;
 use crate::input::{BadInput, Checks, Named};
-use crate::results::{Results, Skip};
+use crate::results::{Knowledge, Results, Skip};
 use crate::sources::{Admission, Source};
 
 /// One generated program in this many goes before every oracle.
@@ -24,7 +25,19 @@ pub(super) struct Slot {
     pub depth: Depth,
     pub index: u64,
     pub name: Option<String>,
-    pub origin: Option<Origin>,
+    pub provenance: Provenance,
+}
+
+/// What a program owes to the learning of a run.
+#[derive(Default)]
+pub(super) enum Provenance {
+    /// Nothing: it was read, or generated for the built-in lowerings.
+    #[default]
+    Fixed,
+    /// An earlier run kept it.
+    Inherited,
+    /// It was drawn with feedback, which goes by these.
+    Steered(Ingredients),
 }
 
 /// Room for a few programs, which is reused.
@@ -43,24 +56,22 @@ impl Slots {
         &mut self,
         campaign: &Campaign,
         range: &mut Range<u64>,
-        feedback: Option<(&Feedback, Risks)>,
+        known: &Knowledge,
         results: &mut Results,
     ) -> &[Slot] {
         let mut filled = 0;
         while let Some(slot) = self.slots.get_mut(filled)
             && let Some(index) = range.next()
         {
+            slot.index = index;
             let loaded = match campaign.programs {
+                // Each shard of a run without an end starts with all that is inherited.
+                Programs::Generated { inherited, .. } if let Some(case) = inherited.get((index % ENDLESS) as usize) => {
+                    (slot.case, slot.depth, slot.provenance) = (case.clone(), Depth::Full, Provenance::Inherited);
+                    Ok(())
+                }
                 Programs::Generated { seed, corpus, .. } => {
-                    slot.origin = Some(match feedback {
-                        Some((feedback, risks)) => {
-                            feedback.draw(&mut self.generator, (seed, index), corpus, risks, &mut slot.case)
-                        }
-                        None => {
-                            self.generator.seeded(seed, index, 0, &corpus.iter().collect::<Vec<_>>(), &mut slot.case)
-                        }
-                    });
-                    slot.depth = if index.is_multiple_of(FULL_DEPTH_EVERY) { Depth::Full } else { Depth::Quick };
+                    slot.generate(&mut self.generator, seed, corpus, known);
                     Ok(())
                 }
                 Programs::Files(files) => {
@@ -69,7 +80,6 @@ impl Slots {
                 }
                 Programs::Listed(texts) => slot.load_listed(&texts[index as usize], campaign, results),
             };
-            slot.index = index;
             match loaded {
                 Ok(()) => filled += 1,
                 Err(skip) => results.skip(skip),
@@ -83,6 +93,18 @@ impl Slot {
     /// Its name, if it is one of the user's files.
     pub fn file_name(&self) -> Option<String> {
         self.name.clone().filter(|_| self.case.file.is_some())
+    }
+
+    fn generate(&mut self, generator: &mut Generator, seed: u64, corpus: &[Seed], known: &Knowledge) {
+        let (index, profile, case) = (self.index, generator.profile(), &mut self.case);
+        let risks = |case: &Case| if profile == Profile::Native { known.bugs.risks_of(case) } else { Vec::new() };
+        self.provenance = if profile == Profile::Broad {
+            generator.seeded(seed, index, 0, &corpus.iter().collect::<Vec<_>>(), case);
+            Provenance::Fixed
+        } else {
+            Provenance::Steered(known.feedback.draw(generator, (seed, index), corpus, &risks, case))
+        };
+        self.depth = if index.is_multiple_of(FULL_DEPTH_EVERY) { Depth::Full } else { Depth::Quick };
     }
 
     fn load_listed(&mut self, named: &Named, campaign: &Campaign, results: &mut Results) -> Result<(), Skip> {

@@ -6,12 +6,14 @@ use std::time::{Duration, Instant, SystemTime};
 use anyhow::Result;
 use hakofuzz::campaign::{Campaign, Programs, profile_of};
 use hakofuzz::input::BadInput;
+use hakofuzz::locate::Coverage;
 use hakofuzz::results::{Plan, Progress, Record, Shard};
 use hakofuzz::retest::changes_since;
 use hakofuzz::store::Store;
 use hakofuzz_engines::{Engine, Halt};
-use hakofuzz_generate::{Generator, Profile, Seed};
+use hakofuzz_generate::{Feedback, Generator, Profile, Seed};
 use hakofuzz_lang::Case;
+use xxhash_rust::xxh3::Xxh3;
 
 use super::conclude::{conclude, show, take_in};
 use super::console::Exit;
@@ -45,6 +47,9 @@ pub struct Args {
     /// Say what is new, still open and gone since this run [default: with --time, the latest under reports/]
     #[arg(long, value_name = "DIR")]
     previous: Option<PathBuf>,
+    /// Start with the findings of this run, and with the programs that it kept for their coverage
+    #[arg(long, value_name = "DIR")]
+    start_from: Option<PathBuf>,
     #[command(flatten)]
     corpus: CorpusOption,
     #[command(flatten)]
@@ -61,16 +66,30 @@ fn today() -> u64 {
     date.parse().unwrap_or_default()
 }
 
-/// A hash of what the generator makes, so that runs of different versions or corpora are not mixed.
-fn fingerprint(profile: Profile, corpus: &[Seed]) -> String {
-    let (mut generator, mut case, mut hash) =
-        (Generator::new(profile), Case::default(), xxhash_rust::xxh3::Xxh3::new());
-    corpus.iter().for_each(|seed| hash.update(seed.program().to_string().as_bytes()));
-    for index in 0..50 {
-        generator.seeded(0, index, 0, &[], &mut case);
-        hash.update(case.source().as_bytes());
+/// What decides a run's programs, besides its seed and its target.
+struct Inputs<'a> {
+    corpus: &'a [Seed],
+    inherited: &'a [Case],
+    coverage: Option<&'a Coverage>,
+}
+
+impl Inputs<'_> {
+    /// A hash of them and of what the generator makes, so that runs of different versions or inputs are not mixed.
+    fn fingerprint(&self, profile: Profile) -> String {
+        let (mut generator, mut case, mut hash) = (Generator::new(profile), Case::default(), Xxh3::new());
+        self.corpus.iter().for_each(|seed| hash.update(seed.program().to_string().as_bytes()));
+        for index in 0..50 {
+            if profile == Profile::Broad {
+                generator.seeded(0, index, 0, &[], &mut case);
+            } else {
+                Feedback::default().draw(&mut generator, (0, index), &[], &|_| Vec::new(), &mut case);
+            }
+            hash.update(case.source().as_bytes());
+        }
+        self.inherited.iter().for_each(|case| hash.update(case.source().as_bytes()));
+        hash.update(self.coverage.map(Coverage::describe).unwrap_or_default().as_bytes());
+        format!("{:016x}", hash.digest())
     }
-    format!("{:016x}", hash.digest())
 }
 
 fn seconds(seconds: f64) -> Duration {
@@ -81,11 +100,14 @@ impl Args {
     pub fn run(self) -> Result<Exit> {
         let corpus = self.corpus.seeds()?;
         let named_previous = self.previous.as_deref().map(Record::read).transpose()?;
+        let ancestor = self.start_from.as_deref().map(Record::read).transpose()?;
         let (claimed, stored) = self.open()?;
         let targets = self.target.with_coverage(self.target.start_to_hunt()?, &self.coverage)?;
         let corpus = self.corpus.for_profile(corpus, profile_of(&targets.engines()))?;
         let mut store = claimed.map_or_else(|| Store::create(None, "run"), Ok)?;
-        let fresh = self.plan(&targets.engines(), &corpus);
+        let inherited = ancestor.map(|record| record.inheritance(&targets.engines())).unwrap_or_default();
+        let inputs = Inputs { corpus: &corpus, inherited: &inherited, coverage: targets.coverage.as_ref() };
+        let fresh = self.plan(&targets.engines(), &inputs);
         let mut record = match stored {
             Some(stored) => self.resumed(stored, fresh).map_err(|cause| BadInput::at(store.dir(), cause))?,
             None => fresh,
@@ -97,8 +119,9 @@ impl Args {
         store.checkpoint(&record)?;
 
         let (plan, shard) = record.shards[0].clone();
-        let mut campaign = targets
-            .campaign(Programs::Generated { seed: plan.seed, count: plan.programs, corpus: &corpus }, plan.budget);
+        let programs =
+            Programs::Generated { seed: plan.seed, count: plan.programs, corpus: &corpus, inherited: &inherited };
+        let mut campaign = targets.campaign(programs, plan.budget);
         campaign.shard = shard;
         if let Some(size) = campaign.size() {
             campaign.bar.set_length(size);
@@ -138,17 +161,18 @@ impl Args {
     }
 
     /// The record of a run that starts now.
-    fn plan(&self, engines: &[&dyn Engine], corpus: &[Seed]) -> Record {
+    fn plan(&self, engines: &[&dyn Engine], inputs: &Inputs) -> Record {
         let profile = profile_of(engines);
         let short = if profile == Profile::Broad { 20_000 } else { 500 };
         let (seed, programs) = match self.time {
             Some(_) => (self.seed.unwrap_or_else(today), self.programs),
             None => (self.seed.unwrap_or(0), self.programs.or(Some(short))),
         };
-        let plan = Plan { seed, programs, generator: fingerprint(profile, corpus), budget: self.output.budget() };
+        let plan = Plan { seed, programs, generator: inputs.fingerprint(profile), budget: self.output.budget() };
         Record {
             shards: vec![(plan, self.shard.unwrap_or(Shard::WHOLE))],
             time_limit: self.time.map(|time| time.as_secs_f64()),
+            compiler_files: inputs.coverage.map(Coverage::files).unwrap_or_default(),
             ..Record::new("run", engines)
         }
     }
@@ -166,7 +190,10 @@ impl Args {
             (self.programs.is_some() && self.programs != plan.programs, "had another --programs".to_owned()),
             (self.shard.is_some_and(|given| given != *shard), format!("was shard {shard}")),
             (given.budget.is_none() && plan.budget.is_some(), "reduced its findings".to_owned()),
-            (given.generator != plan.generator, "had another --corpus, or another version of hakofuzz".to_owned()),
+            (
+                given.generator != plan.generator,
+                "had another --corpus, --start-from or --coverage, or another version of hakofuzz".to_owned(),
+            ),
         ];
         if let Some((_, clash)) = clashes.into_iter().find(|&(clashes, _)| clashes) {
             return Err(format!("cannot resume this run, which {clash}"));

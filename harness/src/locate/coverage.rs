@@ -8,6 +8,7 @@ use hakofuzz_engines::{Engine, Hakorune, Mode, Settings, SourceMap};
 
 use super::touched;
 use crate::input::BadInput;
+use crate::results::CompilerFile;
 
 /// The instrumented build of the compiler under test.
 #[derive(Debug)]
@@ -33,6 +34,16 @@ impl Coverage {
     /// The build in the configuration of another engine, if it was started in that.
     pub fn like(&self, engine: &dyn Engine) -> Option<&dyn Engine> {
         self.engines.iter().find(|own| own.configuration() == engine.configuration()).map(|own| own as _)
+    }
+
+    /// What tells this build from others.
+    pub fn describe(&self) -> String {
+        self.engines[0].describe()
+    }
+
+    /// Its source files.
+    pub fn files(&self) -> Vec<CompilerFile> {
+        CompilerFile::all_of(&self.map)
     }
 
     /// Asks git what has changed, in the tree that it was built in, since `revision` or else since `base` was built.

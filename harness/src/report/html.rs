@@ -9,6 +9,7 @@ use hakofuzz_triage::Modes;
 use sha2::{Digest, Sha256};
 
 use super::model::{Entry, Report};
+use super::reach::Unreached;
 use crate::results::Refusal;
 use crate::text::printable;
 
@@ -31,6 +32,7 @@ struct Page<'a> {
     generated: Vec<(&'a str, f64)>,
     never_generated: Vec<&'a str>,
     refusals: Vec<(&'a str, &'a Refusal)>,
+    unreached: Vec<Unreached<'a>>,
     regions: Vec<(&'static str, [u64; 3])>,
 }
 
@@ -131,6 +133,7 @@ impl Report<'_> {
             generated,
             never_generated,
             refusals: self.refusals(),
+            unreached: self.unreached_folders(),
             regions: self.regions().collect(),
         };
         Ok(printable(&page.render()?))

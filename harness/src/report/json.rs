@@ -72,6 +72,7 @@ impl Report<'_> {
             "skipped": skipped.collect::<Value>(), "unreadable": results.unreadable,
             "doubts": doubts.collect::<Value>(), "unevaluated": results.unevaluated, "methods": results.methods,
             "phi_distribution": results.observed.phis, "regions": regions.collect::<Value>(),
+            "coverage": self.reach().map(|files| json!({"programs": results.reach.programs, "files": files})),
         });
         if let (Some(audit), Some(keys)) = (&record.audit, report.as_object_mut()) {
             keys.retain(|key, _| KEYS_OF_AN_AUDIT.contains(&key.as_str()));

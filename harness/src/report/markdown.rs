@@ -4,6 +4,7 @@ use std::fmt::Write;
 use std::path::Path;
 
 use super::model::{Entry, Report, place};
+use super::reach::Unreached;
 use crate::results::{AuditResults, Remark};
 use crate::text::printable;
 
@@ -148,6 +149,14 @@ impl Report<'_> {
             self.refusals()
                 .iter()
                 .for_each(|(reason, refusal)| _ = writeln!(text, "| {} | {} |", refusal.count, inline(reason)));
+            text += "\n";
+        }
+        let unreached = self.unreached_folders();
+        if !unreached.is_empty() {
+            text += "| Folder of the compiler | Files reached | Never reached |\n|---|--:|---|\n";
+            for Unreached { folder, reached, missed } in unreached {
+                _ = writeln!(text, "| {} | {reached} | {} |", inline(folder), inline(&missed.join(", ")));
+            }
             text += "\n";
         }
         if !self.results.skipped.is_empty() {

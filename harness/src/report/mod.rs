@@ -6,6 +6,7 @@ mod json;
 mod junit;
 mod markdown;
 mod model;
+mod reach;
 mod sarif;
 mod terminal;
 

@@ -247,6 +247,7 @@ impl<'a> Report<'a> {
         }
         remarks.extend(record.audit.iter().flat_map(AuditResults::coverage));
         remarks.extend(self.changes());
+        remarks.extend(self.reach_in_words());
         remarks.extend(record.gating.unmasked.keys().map(|id| {
             format!("{id} is a bug that BASE has too, and that this change unmasks. Both get findings/{id}/base-fails-too.hako wrong alike.")
         }));

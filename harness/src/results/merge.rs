@@ -85,6 +85,11 @@ pub fn merge(dirs: &[PathBuf]) -> Result<Record, BadInput> {
             let others = if record.target == merged.target { "another command of that name" } else { &merged.target };
             return Err(BadInput::at(dir, format_args!("this run tested {}, and the others {others}", record.target)));
         }
+        if merged.compiler_files.is_empty() {
+            merged.compiler_files = std::mem::take(&mut record.compiler_files);
+        } else if !record.compiler_files.is_empty() && record.compiler_files != merged.compiler_files {
+            return Err(BadInput::at(dir, "this run had another instrumented build than the others"));
+        }
         for (id, explanation) in std::mem::take(&mut record.explanations) {
             explanations.insert((id, explanation.source.clone()), explanation);
         }
@@ -117,6 +122,7 @@ fn add(merged: &mut Record, other: Record) {
     merged.finished &= other.finished;
     merged.progress.settled.add(other.progress.settled);
     merged.progress.rest.add(other.progress.rest);
+    merged.progress.keep(other.progress.kept);
     merged.notes.extend(other.notes);
     merged.unlocated.extend(other.unlocated);
     merged.gating.fixed.extend(other.gating.fixed);

@@ -1,9 +1,15 @@
 //! How far a campaign has got.
 
+use std::collections::BTreeSet;
+
 use hakofuzz_triage::Finding;
 use serde::{Deserialize, Serialize};
 
+use super::learning::{Learning, Lessons};
 use super::totals::Results;
+
+/// The most programs that are kept for a later run.
+const MAX_KEPT: usize = 5_000;
 
 /// The results so far, split at the point from which a resumed run goes on.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -17,6 +23,12 @@ pub struct Progress {
     /// How many of the shard's blocks must be settled to make up for the rest.
     #[serde(default)]
     pub reached: u64,
+    /// The programs that reached further into an instrumented build than those before them.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub kept: BTreeSet<String>,
+    /// What the blocks after the settled ones start from.
+    #[serde(default, skip_serializing_if = "Learning::is_empty")]
+    pub(crate) learning: Learning,
 }
 
 impl Progress {
@@ -33,8 +45,11 @@ impl Progress {
     }
 
     /// Adds the results of the block after the settled ones.
-    pub(crate) fn settle(&mut self, results: Results) {
+    pub(crate) fn settle(&mut self, results: Results, lessons: Lessons) {
+        let results = self.with_guesses_counted(results);
         self.settled.add(results);
+        let pioneers = self.learning.learn(lessons);
+        self.keep(pioneers);
         self.blocks += 1;
         if self.blocks == self.reached {
             self.rest.findings.retain(|_, finding| finding.count > 0 || !finding.provisional);
@@ -43,14 +58,32 @@ impl Progress {
 
     /// Adds the results of the block at this `turn`, which will have to be done again.
     pub(crate) fn add_to_rest(&mut self, turn: u64, results: Results) {
+        let results = self.with_guesses_counted(results);
         self.rest.add(results);
         self.reached = self.reached.max(turn + 1);
+    }
+
+    fn with_guesses_counted(&self, mut block: Results) -> Results {
+        for (id, count) in std::mem::take(&mut block.guesses) {
+            match block.findings.get(&id).or_else(|| self.settled.findings.get(&id)) {
+                Some(known) => Finding { count, ..known.clone() }.add_to(&mut block.findings, id),
+                None => block.count_as_undecided(count, "the results have lost the finding that it belongs to"),
+            }
+        }
+        block
+    }
+
+    /// Keeps programs for a later run, while there is room.
+    pub(super) fn keep(&mut self, programs: impl IntoIterator<Item = String>) {
+        let room = MAX_KEPT.saturating_sub(self.kept.len());
+        self.kept.extend(programs.into_iter().take(room));
     }
 
     /// Takes out a variant of a finding, whose programs could not be judged after all for this reason.
     pub(crate) fn withdraw(&mut self, id: &str, reason: &str) {
         self.settled.withdraw(id, reason);
         self.rest.withdraw(id, reason);
+        self.learning.forget(id);
     }
 
     /// Forgets the counts of the blocks that will be done again, and keeps their findings. The provisional ones go once

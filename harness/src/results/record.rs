@@ -11,6 +11,7 @@ use super::audit::AuditResults;
 use super::changes::{Changes, Earlier};
 use super::gating::Gating;
 use super::progress::Progress;
+use super::reach::CompilerFile;
 use super::shard::Shard;
 use super::totals::Results;
 use crate::format::{self, FORMAT, Versioned};
@@ -23,7 +24,7 @@ pub struct Plan {
     pub seed: u64,
     /// The number of programs in all shards together, if there is one.
     pub programs: Option<u64>,
-    /// A hash of the generator's first programs, which changes with the generator and with `--corpus`.
+    /// A hash of the generator's first programs and of all that steers it: `--corpus`, `--start-from` and `--coverage`.
     pub generator: String,
     /// The budget of each reduction, or none for no reduction.
     pub budget: Option<usize>,
@@ -82,6 +83,9 @@ pub struct Record {
     /// With an instrumented build, which findings have no suspects and why.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unlocated: Vec<String>,
+    /// The files of the instrumented build that steered a run.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub compiler_files: Vec<CompilerFile>,
     /// What kept the harness from doing its job.
     #[serde(default)]
     pub errors: Vec<String>,

@@ -9,6 +9,7 @@ use hakofuzz_triage::{Finding, Findings, Grouping};
 use serde::{Deserialize, Serialize};
 
 use super::histogram::Histogram;
+use super::reach::Reach;
 use super::skipped::{Skip, SkipKind, Skipped};
 use super::support::Support;
 use super::unevaluated::JudgedBy;
@@ -85,6 +86,12 @@ pub struct Results {
     pub methods: Support,
     /// The findings, by id.
     pub findings: Findings,
+    /// For one block, how many programs were taken for each variant without a reduction. Earlier blocks may hold those.
+    #[serde(skip)]
+    pub(crate) guesses: BTreeMap<String, u64>,
+    /// What they ran in an instrumented build.
+    #[serde(default, skip_serializing_if = "Reach::is_empty")]
+    pub reach: Reach,
     /// The programs' numbers of statements.
     pub statements: Histogram,
     /// Their numbers of executed loop iterations.
@@ -147,13 +154,18 @@ impl Results {
     /// Counts the programs of a finding as inconclusive, for this reason.
     pub(super) fn withdraw(&mut self, id: &str, reason: &str) {
         let Some(Finding { count: count @ 1.., inputs, .. }) = self.findings.remove(id) else { return };
+        self.count_as_undecided(count, reason);
+        if let Some(first) = inputs.into_iter().next() {
+            self.inconclusive_examples.entry(reason.to_owned()).or_insert(first);
+        }
+    }
+
+    /// Takes back that so many programs fail.
+    pub(super) fn count_as_undecided(&mut self, count: u64, reason: &str) {
         self.compared -= count;
         self.failing -= count;
         self.undecided += count;
         *self.inconclusive.entry(reason.to_owned()).or_default() += count;
-        if let Some(first) = inputs.into_iter().next() {
-            self.inconclusive_examples.entry(reason.to_owned()).or_insert(first);
-        }
     }
 
     /// Counts refused programs.
@@ -181,6 +193,7 @@ impl Results {
         self.iterations.add(other.iterations);
         self.methods.add(other.methods);
         self.observed.add(other.observed);
+        self.reach.add(&other.reach);
         other.refusals.into_iter().for_each(|(reason, refusal)| self.add_refusal(reason, refusal));
         other.findings.into_iter().for_each(|(id, finding)| finding.add_to(&mut self.findings, id));
         other.skipped.into_iter().for_each(|(reason, files)| self.add_skipped(reason, files));

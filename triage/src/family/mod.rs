@@ -9,7 +9,7 @@ mod symptom;
 use hakofuzz_engines::RouteKind;
 use hakofuzz_lang::features::Feature;
 use hakofuzz_oracles::blame::Blame;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::defect::Defect;
 use crate::mechanism::Mechanism;
@@ -27,7 +27,7 @@ const ON_A_SHAPE_ROUTE: [Construct; 3] =
     [Construct::Feature(Feature::Call), Construct::Literal(Literal::Text), Construct::Feature(Feature::ExitPrelude)];
 
 /// What the failures of one bug have in common, within one compiler, mode and stage.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Family {
     pub symptom: Symptom,
     /// The constructs that the bug needs, the most telling first.

@@ -1,6 +1,6 @@
 //! The most telling thing that is known of how a program goes wrong.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::defect::Defect;
 use crate::mechanism::Mechanism;
@@ -8,7 +8,7 @@ use crate::signature::Traits;
 use crate::ssa_slip::SsaSlip;
 
 /// What goes wrong.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Symptom {
     /// A change of meaning that few bugs fit gives exactly the wrong run.
@@ -31,7 +31,7 @@ impl Symptom {
     }
 
     /// Whether it is about the values of the MIR, and says nothing of how they came to be wrong.
-    pub(super) fn is_of_values(&self) -> bool {
+    pub fn is_of_values(&self) -> bool {
         matches!(self, Self::WrongValue | Self::Defect(Defect::Ssa(_) | Defect::VmError(_)))
     }
 

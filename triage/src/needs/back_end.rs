@@ -127,11 +127,6 @@ impl Needs {
         ];
         choices.into_iter().find(|needs| !needs.is_empty()).unwrap_or_default()
     }
-
-    /// Whether each of some needs is met.
-    pub fn meet(&self, needs: &[Need]) -> bool {
-        needs.iter().all(|need| self.0.iter().any(|own| need.is_met_by(own)))
-    }
 }
 
 #[cfg(test)]

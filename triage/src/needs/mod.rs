@@ -98,6 +98,14 @@ impl Needs {
         self.0.iter().any(|need| need.construct == *construct)
     }
 
+    /// Whether an unreduced program has all that a bug needs, and in its place where the bug needs one.
+    pub fn meet(&self, needs: &[Need]) -> bool {
+        needs.iter().all(|need| match need.position {
+            Position::Elsewhere => self.contains(&need.construct),
+            _ => self.0.contains(need),
+        })
+    }
+
     pub fn has(&self, feature: Feature) -> bool {
         self.contains(&Construct::Feature(feature))
     }
