@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use hakofuzz_core::Value;
+use hakofuzz_lang::shape::has_receiver;
 use hakofuzz_lang::{BoxForm, BoxId, CallForm, Expr, MethodId, MethodKind, Outside, Program, Stmt};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -103,9 +104,8 @@ impl Library {
     fn stub_outside_calls(&mut self) {
         let owner = add_box(&mut self.program, "Outside", BoxForm::Static);
         let program = &self.program;
-        let is_instance_method = |owner: BoxId| program[owner].form == BoxForm::Plain;
-        let instance_methods = program.methods.values().filter(|method| is_instance_method(method.owner));
-        let mut known: FxHashSet<_> = instance_methods.map(|method| program[method.name].to_owned()).collect();
+        let instance_methods = program.methods.keys().filter(|&id| has_receiver(program, id));
+        let mut known: FxHashSet<_> = instance_methods.map(|id| program[program[id].name].to_owned()).collect();
         known.extend(["is".to_owned(), "as".to_owned()]);
         let mut stubs = FxHashMap::default();
         let mut calls = Vec::new();

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use hakofuzz_lang::{BoxForm, BoxId, Expr, MethodId, MethodKind, Program};
+use hakofuzz_lang::shape::has_receiver;
+use hakofuzz_lang::{BoxId, Expr, MethodId, MethodKind, Program};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The methods of a program, by what calls know of them.
@@ -64,7 +65,7 @@ impl References {
         let (mut closure, mut seen, mut next) = (vec![method], FxHashSet::from_iter([method]), 0);
         while let Some(&id) = closure.get(next) {
             let Mentions { callees, namesakes, .. } = self.mentions(program, id);
-            let dynamic = namesakes.into_iter().filter(|&other| program[program[other].owner].form == BoxForm::Plain);
+            let dynamic = namesakes.into_iter().filter(|&other| has_receiver(program, other));
             let all = callees.into_iter().chain(dynamic).chain(self.constructors(program[id].owner).iter().copied());
             closure.extend(all.filter(|&callee| seen.insert(callee)));
             next += 1;

@@ -7,7 +7,7 @@ use hakofuzz_lang::{MethodKind, quoted};
 use super::witness::Witness;
 use crate::Library;
 use crate::datum::Datum;
-use crate::run::has_receiver;
+use crate::run::takes_receiver;
 
 /// Statements that build values.
 #[derive(Default)]
@@ -74,7 +74,7 @@ impl Driver {
             witness.right.values.iter().zip(&got.values).enumerate().find(|(_, (right, got))| right != got)
         });
         let mut values: Vec<_> = witness.input.values.iter().map(|datum| steps.expression(datum)).collect();
-        let skipped = usize::from(has_receiver(program, method) && !is_birth);
+        let skipped = usize::from(takes_receiver(program, method));
         let arguments = values[skipped..].to_vec();
         // A new instance stands before the values of the input.
         let watched = changed.map(|(index, _)| index.checked_sub(usize::from(is_birth)));

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use hakofuzz_lang::shape::has_receiver;
 use hakofuzz_lang::{MethodId, quoted};
 
 use super::driver::{Driver, Steps};
@@ -9,7 +10,7 @@ use super::witness::{Comparer, Witness};
 use crate::Library;
 use crate::datum::Datum;
 use crate::excerpt::Excerpt;
-use crate::run::{Call, Calls, box_named, has_receiver};
+use crate::run::{Call, Calls, box_named};
 
 /// The most rows in the table of one callee.
 const MAX_ROWS: usize = 40;

@@ -2,9 +2,10 @@
 
 use hakofuzz_core::{Heap, Limits, Texts, Trap, Value};
 use hakofuzz_ir::mir::PhiOrder;
+use hakofuzz_lang::shape::has_receiver;
 use hakofuzz_lang::{Hooks, MethodId, MethodKind};
 
-use super::bound::{Bound, Machine, box_named, has_receiver};
+use super::bound::{Bound, Machine, box_named};
 use super::calls::Calls;
 use super::input::build;
 use crate::Library;

@@ -3,7 +3,8 @@
 use hakofuzz_core::{Builtin, Heap, Texts, Trap, Value};
 use hakofuzz_ir::mir::{Function, Interpreter};
 use hakofuzz_ir::{FunctionId, Op, Unmodelled};
-use hakofuzz_lang::{BoxForm, BoxId, Caller, Hooks, MethodId, MethodKind, Program};
+use hakofuzz_lang::shape::has_receiver;
+use hakofuzz_lang::{BoxId, Caller, Hooks, MethodId, MethodKind, Program};
 
 use crate::lift::MethodMir;
 
@@ -118,10 +119,6 @@ impl<'p> Machine<'p> {
     pub fn new(program: &'p Program, fuel: u64) -> Self {
         Self { interpreter: Interpreter::default(), caller: Caller::new(program, fuel), program }
     }
-}
-
-pub(crate) fn has_receiver(program: &Program, method: MethodId) -> bool {
-    program[program[method].owner].form == BoxForm::Plain
 }
 
 /// The receiver's own method of the same name as `named`, which the VM prefers, or else `named`.

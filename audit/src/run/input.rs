@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use hakofuzz_core::{Builtin, Heap, Trap, Value};
-use hakofuzz_lang::MethodId;
+use hakofuzz_lang::shape::has_receiver;
+use hakofuzz_lang::{MethodId, MethodKind, Program};
 
 use crate::Library;
 use crate::datum::Datum;
@@ -52,6 +53,11 @@ impl Input {
         };
         self.parts().into_iter().map(weight).sum::<usize>() + 20 * self.results.len()
     }
+}
+
+/// Whether the values of a method's input start with a receiver. A `birth` is given a new one.
+pub(crate) fn takes_receiver(program: &Program, method: MethodId) -> bool {
+    has_receiver(program, method) && program[method].kind != MethodKind::Birth
 }
 
 /// Runs the `birth` of a new instance of a box, given by its name.

@@ -6,6 +6,6 @@ mod calls;
 mod input;
 
 pub(crate) use bench::{Bench, Effects, Observation};
-pub(crate) use bound::{Bound, Machine, box_named, has_receiver};
+pub(crate) use bound::{Bound, Machine, box_named};
 pub(crate) use calls::{Call, Calls};
-pub(crate) use input::Input;
+pub(crate) use input::{Input, takes_receiver};

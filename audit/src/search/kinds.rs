@@ -1,6 +1,7 @@
 //! Guesses the type of variables, fields and expressions from how they are used.
 
 use hakofuzz_core::{BinOp, Builtin, Type, UnOp, Value};
+use hakofuzz_lang::shape::has_receiver;
 use hakofuzz_lang::{BoxForm, BoxId, Expr, ExprId, MethodId, Stmt, VarId};
 use rustc_hash::FxHashMap;
 
@@ -136,8 +137,8 @@ impl<'l> Kinds<'l> {
             Expr::Builtin(builtin, args) => self.note_builtin(builtin, &program[args]),
             Expr::Call(callee, args, _) => self.pass(callee, &program[args]),
             Expr::Method(name, args) => {
-                let is_instance_method = |id: &&MethodId| program[program[**id].owner].form == BoxForm::Plain;
-                if let Some(&callee) = self.library.references.named(&program[name]).iter().rfind(is_instance_method) {
+                let namesakes = self.library.references.named(&program[name]);
+                if let Some(&callee) = namesakes.iter().rfind(|&&id| has_receiver(program, id)) {
                     self.want(program[args][0], Guess(Kind::Instance(program[callee].owner), Evidence::Likely));
                     self.pass(callee, &program[args][1..]);
                 }

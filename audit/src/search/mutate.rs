@@ -14,7 +14,7 @@ use crate::Library;
 use crate::datum::{Datum, Instance};
 use crate::kind::Kind;
 use crate::library::strings_in;
-use crate::run::{Call, Input, has_receiver};
+use crate::run::{Call, Input, takes_receiver};
 
 const MAX_STRING_BYTES: usize = 4_000;
 const MAX_PARTS: usize = 150;
@@ -80,8 +80,10 @@ impl<'a> Mutator<'a> {
         let unknown = vec![vec![None; method.params.len()]; 6];
         let calls = callers.into_iter().flat_map(|callers| &callers.calls).chain(&plain).chain(&unknown);
         let inputs = calls.map(|call| {
-            let needs_receiver = has_receiver(program, id) && method.kind != MethodKind::Birth;
-            let mut values: Vec<_> = needs_receiver.then(|| self.instance(method.owner, 0)).into_iter().collect();
+            let mut values = Vec::new();
+            if takes_receiver(program, id) {
+                values.push(self.instance(method.owner, 0));
+            }
             for (&param, given) in program[method.params].iter().zip(call) {
                 values.push(given.clone().unwrap_or_else(|| self.fresh(self.kinds.of_var(param), 0)));
             }
