@@ -64,6 +64,12 @@ impl<'l> Excerpt<'l> {
         program[program[id].fields].iter().filter_map(|field| field.initialiser).for_each(|method| self.add(method));
     }
 
+    /// The whole file, with a `Main` that runs these lines.
+    pub fn with_main(&self, lines: &[String]) -> String {
+        let body: String = lines.iter().map(|line| format!("    {line}\n")).collect();
+        format!("{self}static box Main {{\n  main() {{\n{body}    return 0\n  }}\n}}\n")
+    }
+
     fn add_empty(&mut self, method: MethodId) {
         self.body(method);
     }

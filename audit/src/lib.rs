@@ -5,6 +5,7 @@
 //! is the fault of the method itself. It counts only once a closed program has shown it on the compiler's own run.
 
 mod auditor;
+mod closed;
 mod datum;
 mod excerpt;
 mod fingerprint;

@@ -43,7 +43,7 @@ impl Compiler<'_> {
     pub fn lift(&mut self, library: &Library, methods: &[MethodId]) -> Result<Vec<Lifted>, Halt> {
         let mut excerpt = Excerpt::to_compile(library);
         methods.iter().for_each(|&method| excerpt.add(method));
-        let source = format!("{excerpt}static box Main {{\n  main() {{\n    return 0\n  }}\n}}\n");
+        let source = excerpt.with_main(&[]);
         let standing = match self.produce(self.stage, to_compile(&library.program, &source))? {
             Outcome::Mir(mir) => {
                 let module = Arc::new(mir.module.into_owned());

@@ -1,63 +1,14 @@
 //! The statements of a `main` that makes one call, and prints where it goes wrong.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use hakofuzz_lang::{MethodKind, quoted};
+use hakofuzz_lang::{MethodId, MethodKind, quoted};
 
 use super::witness::Witness;
 use crate::Library;
+use crate::closed::{Steps, call_of};
 use crate::datum::Datum;
 use crate::run::takes_receiver;
-
-/// Statements that build values.
-#[derive(Default)]
-pub(super) struct Steps {
-    pub lines: Vec<String>,
-    /// The boxes of which they make instances.
-    pub classes: BTreeSet<String>,
-    locals: usize,
-}
-
-impl Steps {
-    /// An expression for a value. An instance with fields needs statements before it.
-    pub fn expression(&mut self, datum: &Datum) -> String {
-        match datum {
-            Datum::Null => "null".to_owned(),
-            Datum::Bool(value) => value.to_string(),
-            Datum::Int(value) => value.to_string(),
-            Datum::Float(value) => format!("{:?}", value.get()),
-            Datum::Str(text) => quoted(text).to_string(),
-            Datum::Array(items) => format!("[{}]", self.list(items)),
-            Datum::Map(entries) if entries.is_empty() => "new MapBox()".to_owned(),
-            Datum::Map(entries) => {
-                let entries: Vec<_> =
-                    entries.iter().map(|(key, item)| format!("{} => {}", quoted(key), self.expression(item))).collect();
-                format!("%{{{}}}", entries.join(", "))
-            }
-            Datum::Instance(it) => {
-                self.classes.insert(it.class.clone());
-                let made = format!("new {}({})", it.class, self.list(&it.birth));
-                let name = self.local("instance", &made);
-                for (field, item) in &it.fields {
-                    let item = self.expression(item);
-                    self.lines.push(format!("{name}.{field} = {item}"));
-                }
-                name
-            }
-        }
-    }
-
-    fn list(&mut self, items: &[Datum]) -> String {
-        items.iter().map(|item| self.expression(item)).collect::<Vec<_>>().join(", ")
-    }
-
-    fn local(&mut self, stem: &str, value: &str) -> String {
-        self.locals += 1;
-        let name = format!("{stem}{}", self.locals);
-        self.lines.push(format!("local {name} = {value}"));
-        name
-    }
-}
 
 /// The body of `main`, and the arguments of the call in it.
 pub(super) struct Driver {
@@ -66,38 +17,32 @@ pub(super) struct Driver {
 }
 
 impl Driver {
-    pub fn new(library: &Library, method: hakofuzz_lang::MethodId, witness: &Witness) -> Self {
+    pub fn new(library: &Library, method: MethodId, witness: &Witness) -> Self {
         let (program, mut steps) = (&library.program, Steps::default());
-        let (owner, name) = (&program[program[program[method].owner].name], &program[program[method].name]);
         let is_birth = program[method].kind == MethodKind::Birth;
-        let changed = witness.got.as_ref().ok().and_then(|got| {
-            witness.right.values.iter().zip(&got.values).enumerate().find(|(_, (right, got))| right != got)
-        });
         let mut values: Vec<_> = witness.input.values.iter().map(|datum| steps.expression(datum)).collect();
-        let skipped = usize::from(takes_receiver(program, method));
-        let arguments = values[skipped..].to_vec();
-        // A new instance stands before the values of the input.
-        let watched = changed.map(|(index, _)| index.checked_sub(usize::from(is_birth)));
-        if let Some(Some(index)) = watched
-            && !matches!(witness.input.values[index], Datum::Instance(_))
-        {
-            values[index] = steps.local("argument", &values[index]);
-        }
-        let args = values[skipped..].join(", ");
-        let call = match skipped {
-            _ if is_birth => format!("new {owner}({args})"),
-            0 => format!("{owner}.{name}({args})"),
-            _ => format!("{}.{name}({args})", values[0]),
-        };
+        let arguments = values[usize::from(takes_receiver(program, method))..].to_vec();
+
         let right = &witness.right.result;
         let mut shown = match &witness.got {
             Ok(got) if got.result != *right => probes("result", right, &got.result),
             _ if right.is_printable() && !is_birth => vec!["result".to_owned()],
             _ => Vec::new(),
         };
-        if let (Some(watched), Some((_, (right, got)))) = (watched, changed) {
-            shown.extend(probes(watched.map_or("result", |index| &values[index]), right, got));
+        match witness.first_wrong_value() {
+            // A new instance stands before the values of the input.
+            Some((0, right, got)) if is_birth => shown.extend(probes("result", right, got)),
+            Some((position, right, got)) => {
+                let index = position - usize::from(is_birth);
+                if !matches!(witness.input.values[index], Datum::Instance(_)) {
+                    values[index] = steps.local("argument", &values[index]);
+                }
+                shown.extend(probes(&values[index], right, got));
+            }
+            None => {}
         }
+
+        let call = call_of(program, method, &values);
         if shown == ["result"] {
             steps.lines.push(format!("print({call})"));
         } else {

@@ -3,7 +3,6 @@
 mod driver;
 mod own_file;
 mod prove;
-mod reproducer;
 mod witness;
 
 pub(crate) use own_file::OwnFile;

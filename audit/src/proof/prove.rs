@@ -10,10 +10,10 @@ use hakofuzz_lang::{Caller, Case, Hooks, MethodId};
 use hakofuzz_oracles::output::{self, Agreement};
 
 use super::driver::Driver;
-use super::reproducer::{Callees, Recording};
 use super::witness::{Comparer, Witness};
+use crate::closed::{Callees, Recording};
 use crate::lift::{Compiler, MethodMir};
-use crate::run::{Bound, Machine};
+use crate::run::{Bound, Calls, Machine};
 use crate::{InItsFile, Proof, Suspicion};
 
 const LIMITS: Limits = Limits { fuel: 100_000, memory: 8 << 20 };
@@ -41,7 +41,7 @@ pub(crate) fn prove(
             witness.right,
             witness.got
         );
-        let recording = Recording::of(comparer, witness);
+        let recording = record(comparer, witness);
         for (callees, case) in closed_programs(&recording, &driver) {
             if given_up.contains(&callees) {
                 continue;
@@ -50,7 +50,9 @@ pub(crate) fn prove(
                 Ok(run) => return Ok(Ok((proof(case, driver, run), position))),
                 Err(doubt) => {
                     // What keeps one such program from running keeps the others too.
-                    given_up.extend(matches!(doubt, Suspicion::NoClosedProgram(_)).then_some(callees));
+                    if matches!(doubt, Suspicion::NoClosedProgram(_)) {
+                        given_up.push(callees);
+                    }
                     first_doubt.get_or_insert(doubt);
                 }
             }
@@ -61,17 +63,32 @@ pub(crate) fn prove(
     ))
 }
 
+/// What runs on a witness, on either side.
+fn record<'l>(comparer: &mut Comparer<'_, 'l>, witness: &Witness) -> Recording<'l> {
+    let bench = &mut *comparer.bench;
+    let mut recording = Recording::new(bench.library, bench.method);
+    recording.add(bench.record_source(&witness.input));
+    let mut calls = Calls::recording(bench.library, &witness.input);
+    _ = bench.observe_mir(comparer.mir, comparer.phi_order, witness.fuel, &mut calls);
+    recording.add(calls);
+    recording.shows_stubs = witness.differs_only_outside();
+    recording
+}
+
 /// The programs that may prove it, the best first. Real callees are more telling, unless they bury the method.
 fn closed_programs(recording: &Recording, driver: &Driver) -> Vec<(Callees, Case)> {
-    let [real, tabled] = [Callees::Real, Callees::Tabled].map(|callees| recording.reproducer(driver, callees));
+    let [real, tabled] =
+        [Callees::Real, Callees::Tabled].map(|callees| recording.closed_program(&driver.steps, callees));
     let (is_buried, has_tables) = (real.len() > tabled.len() + MAX_CALLEE_BYTES, real != tabled);
     let parse = |text| Case::parse(text, LIMITS).ok().filter(Case::is_sound);
     let Some(real) = parse(real) else { return Vec::new() };
     // A table leaves out what else its callee does, and then stands for nothing real.
     let tabled = parse(tabled).filter(|tabled| has_tables && tabled.output == real.output);
-    let mut programs = vec![(Callees::Real, real)];
-    tabled.into_iter().for_each(|tabled| programs.insert(usize::from(!is_buried), (Callees::Tabled, tabled)));
-    programs
+    match tabled {
+        Some(tabled) if is_buried => vec![(Callees::Tabled, tabled), (Callees::Real, real)],
+        Some(tabled) => vec![(Callees::Real, real), (Callees::Tabled, tabled)],
+        None => vec![(Callees::Real, real)],
+    }
 }
 
 fn proof(case: Case, driver: Driver, run: Run) -> Proof {

@@ -20,6 +20,22 @@ pub(crate) struct Witness {
     pub fuel: u64,
 }
 
+impl Witness {
+    /// The first of [`Effects::values`] in which the sides differ: its position, what it should be, and what it is.
+    pub fn first_wrong_value(&self) -> Option<(usize, &Datum, &Datum)> {
+        let (right, got) = (&self.right.values, &self.got.as_ref().ok()?.values);
+        let position = right.iter().zip(got).position(|(right, got)| right != got)?;
+        Some((position, &right[position], &got[position]))
+    }
+
+    /// Whether nothing but their calls of stubs tells the sides apart.
+    pub fn differs_only_outside(&self) -> bool {
+        let (right, Ok(got)) = (&self.right, &self.got) else { return false };
+        got.outside != right.outside
+            && (&got.result, &got.values, &got.output) == (&right.result, &right.values, &right.output)
+    }
+}
+
 /// What running the MIR on all samples showed.
 pub(crate) enum Comparison {
     Agreed,
@@ -104,7 +120,9 @@ fn simpler_inputs(input: &Input) -> impl Iterator<Item = Input> {
     let simpler_parts = input.parts().into_iter().enumerate().flat_map(move |(index, part)| {
         simpler_values(part).into_iter().map(move |value| {
             let mut simpler = input.clone();
-            simpler.part_mut(index).into_iter().for_each(|part| *part = value.clone());
+            if let Some(part) = simpler.part_mut(index) {
+                *part = value;
+            }
             simpler
         })
     });

@@ -7,7 +7,7 @@ use hakofuzz_lang::{Hooks, MethodId, MethodKind};
 
 use super::bound::{Bound, Machine, box_named};
 use super::calls::Calls;
-use super::input::build;
+use super::input::{Input, build};
 use crate::Library;
 use crate::datum::Datum;
 use crate::lift::MethodMir;
@@ -99,6 +99,16 @@ impl<'l> Bench<'l> {
     /// Runs the source, and says what it did.
     pub fn observe_source(&mut self, calls: &mut Calls) -> Option<Effects> {
         self.run_source(calls).map(|result| self.effects(result, calls))
+    }
+
+    /// Runs the source, and gives the record of its calls.
+    pub fn record_source<'a>(&mut self, input: &'a Input) -> Calls<'a>
+    where
+        'l: 'a,
+    {
+        let mut calls = Calls::recording(self.library, input);
+        self.run_source(&mut calls);
+        calls
     }
 
     /// Runs the MIR, given that the source took `fuel` on the same input.

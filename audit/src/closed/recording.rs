@@ -1,12 +1,11 @@
-//! Closed programs that make one call.
+//! What ran on some inputs, and the closed program that holds just that.
 
 use std::collections::BTreeSet;
 
 use hakofuzz_lang::shape::has_receiver;
 use hakofuzz_lang::{MethodId, quoted};
 
-use super::driver::{Driver, Steps};
-use super::witness::{Comparer, Witness};
+use super::steps::Steps;
 use crate::Library;
 use crate::datum::Datum;
 use crate::excerpt::Excerpt;
@@ -17,76 +16,68 @@ const MAX_ROWS: usize = 40;
 
 /// How the callees of the method are written.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Callees {
+pub(crate) enum Callees {
     /// As they are.
     Real,
     /// As tables of the results that they gave, where they can be. That gets round a callee that is refused or wrong.
     Tabled,
 }
 
-/// What ran on one input, on either side.
-pub(super) struct Recording<'a> {
+/// What ran in some calls of one method.
+pub(crate) struct Recording<'a> {
     library: &'a Library,
     method: MethodId,
     calls: Vec<Call>,
     executed: BTreeSet<MethodId>,
-    /// Whether the two sides differ in their calls of stubs, which must then show themselves.
-    shows_stubs: bool,
+    /// Whether stubs print their names and arguments.
+    pub shows_stubs: bool,
 }
 
 impl<'a> Recording<'a> {
-    pub fn of(comparer: &mut Comparer<'_, 'a>, witness: &Witness) -> Self {
-        let (library, method) = (comparer.bench.library, comparer.bench.method);
-        let [mut source, mut mir] = [(); 2].map(|()| Calls::recording(library, &witness.input));
-        comparer.bench.run_source(&mut source);
-        _ = comparer.bench.observe_mir(comparer.mir, comparer.phi_order, witness.fuel, &mut mir);
-        let right = &witness.right;
-        let shows_stubs = witness.got.as_ref().is_ok_and(|got| {
-            got.outside != right.outside
-                && (&got.result, &got.values, &got.output) == (&right.result, &right.values, &right.output)
-        });
-        Self {
-            library,
-            method,
-            calls: [source.log, mir.log].concat(),
-            executed: &source.executed | &mir.executed,
-            shows_stubs,
-        }
+    pub fn new(library: &'a Library, method: MethodId) -> Self {
+        Self { library, method, calls: Vec::new(), executed: BTreeSet::new(), shows_stubs: false }
     }
 
-    /// The text of the program.
-    pub fn reproducer(&self, driver: &Driver, callees: Callees) -> String {
+    /// Takes in a run, whose hooks were [`Calls::recording`].
+    pub fn add(&mut self, run: Calls) {
+        self.calls.extend(run.log);
+        self.executed.extend(run.executed);
+    }
+
+    /// The text of a program with these statements in its `main`.
+    pub fn closed_program(&self, main: &Steps, callees: Callees) -> String {
         let Library { program, references, stubs, .. } = self.library;
-        let (mut excerpt, mut classes) = (Excerpt::to_run(self.library), driver.steps.classes.clone());
-        let add_class = |excerpt: &mut Excerpt, pending: &mut Vec<MethodId>, name: &str| {
-            if let Some(class) = box_named(program, name) {
-                excerpt.add_box(class);
-                pending.extend(references.constructors(class).iter().filter(|method| self.executed.contains(method)));
-            }
-        };
+        let mut excerpt = Excerpt::to_run(self.library);
         let (mut pending, mut done) = (vec![self.method], BTreeSet::new());
-        loop {
-            std::mem::take(&mut classes).iter().for_each(|name| add_class(&mut excerpt, &mut pending, name));
-            let Some(method) = pending.pop() else { break };
+        pending.extend(self.add_classes(&mut excerpt, main));
+        while let Some(method) = pending.pop() {
             if !done.insert(method) {
                 continue;
             }
             let is_tabled = stubs.contains_key(&method) || (callees == Callees::Tabled && method != self.method);
-            if let Some(mut table) = is_tabled.then(|| self.table(method)).flatten() {
-                classes.append(&mut table.classes);
+            if is_tabled && let Some(table) = self.table(method) {
+                pending.extend(self.add_classes(&mut excerpt, &table));
                 excerpt.add_with_body(method, table.lines);
                 continue;
             }
             excerpt.add(method);
             let mentions = references.mentions(program, method);
-            let initialisers = references.constructors(program[method].owner).iter();
-            let mentioned = mentions.callees.iter().chain(&mentions.namesakes).chain(initialisers);
+            let constructors = references.constructors(program[method].owner);
+            let mentioned = mentions.callees.iter().chain(&mentions.namesakes).chain(constructors);
             pending.extend(mentioned.filter(|other| self.executed.contains(other)));
         }
-        format!(
-            "{excerpt}static box Main {{\n  main() {{\n    {}\n    return 0\n  }}\n}}\n",
-            driver.steps.lines.join("\n    ")
-        )
+        excerpt.with_main(&main.lines)
+    }
+
+    /// Adds the boxes of which some statements make instances, and gives those of their constructors that ran.
+    fn add_classes(&self, excerpt: &mut Excerpt, steps: &Steps) -> Vec<MethodId> {
+        let Library { program, references, .. } = self.library;
+        let mut constructors = Vec::new();
+        for class in steps.classes.iter().filter_map(|name| box_named(program, name)) {
+            excerpt.add_box(class);
+            constructors.extend(references.constructors(class).iter().filter(|method| self.executed.contains(method)));
+        }
+        constructors
     }
 
     /// A body that gives the results that a method was seen to give, if they follow from its plain arguments.
