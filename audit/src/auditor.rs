@@ -6,12 +6,12 @@ use hakofuzz_engines::{Engine, Halt, Stage};
 use hakofuzz_ir::mir::PhiOrder;
 use hakofuzz_lang::{Home, MethodId, Program, Stmt};
 use hakofuzz_oracles::ssa;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use crate::lift::{Compiler, Lifted, MethodMir};
 use crate::proof::{Comparer, Comparison, OwnFile, prove};
 use crate::run::{Bench, Input};
-use crate::search::{Kinds, Sample, explore};
+use crate::search::{Effort, Kinds, Sample, explore};
 use crate::{Audited, Branches, Examples, Library, Skip, Standing, Subject, Suspicion};
 
 /// The weight of the methods that share a file. Larger files cost more for each, and a refusal makes half of one
@@ -54,45 +54,51 @@ impl<'e> Auditor<'e> {
     ) -> Result<Vec<Audited>, Halt> {
         let mut works: Vec<_> =
             self.compilers.iter_mut().map(|compiler| Work { compiler, home, own_file: None }).collect();
-        let (mut done, mut batches, mut room) = (BTreeMap::new(), Vec::<Vec<usize>>::new(), 0);
-        for (position, subject) in subjects.iter().enumerate() {
-            match &subject.unsupported {
-                Some(skip) => {
-                    let standings = vec![Standing::Skipped(skip.clone()); works.len()];
-                    done.insert(position, Audited { branches: Branches::default(), standings });
-                }
-                None => {
-                    let weight = weight(&library.program, subject.id);
-                    match batches.last_mut().filter(|_| weight <= room) {
-                        Some(batch) => batch.push(position),
-                        None => {
-                            batches.push(vec![position]);
-                            room = BATCH_WEIGHT;
-                        }
-                    }
-                    room = room.saturating_sub(weight);
-                }
+        let mut done = FxHashMap::default();
+        for subject in subjects {
+            if let Some(skip) = &subject.unsupported {
+                let standings = vec![Standing::Skipped(skip.clone()); works.len()];
+                done.insert(subject.id, Audited { branches: Branches::default(), standings });
             }
         }
-        let kinds = kinds_for(library);
-        for batch in &batches {
-            let methods: Vec<_> = batch.iter().map(|&position| subjects[position].id).collect();
+        let kinds = Kinds::of(library);
+        let supported = subjects.iter().copied().filter(|subject| subject.unsupported.is_none());
+        for batch in batches(&library.program, supported) {
+            let methods: Vec<_> = batch.iter().map(|subject| subject.id).collect();
             let lifted = lift_with_each(&mut works, library, &methods)?;
-            for (index, &position) in batch.iter().enumerate() {
-                let (subject, mut bench) = (subjects[position], Bench::new(library, methods[index]));
-                let is_compiled = lifted.iter().any(|lifted| lifted[index].is_ok());
-                let (samples, branches) =
-                    if is_compiled { explore(&mut bench, subject, &kinds, self.examples) } else { Default::default() };
-                let mut proved = None;
-                let standings = works
-                    .iter_mut()
-                    .zip(&lifted)
-                    .map(|(work, lifted)| work.judge(&mut bench, subject, &lifted[index], &samples, &mut proved));
-                done.insert(position, Audited { branches, standings: standings.collect::<Result<_, _>>()? });
+            for (index, subject) in batch.into_iter().enumerate() {
+                let mut bench = Bench::new(library, subject.id);
+                let (samples, branches) = if lifted.iter().any(|lifted| lifted[index].is_ok()) {
+                    explore(&mut bench, subject, &kinds, self.examples, Effort::to_audit(subject))
+                } else {
+                    (Vec::new(), Branches::default())
+                };
+                let (mut standings, mut proved) = (Vec::new(), None);
+                for (work, lifted) in works.iter_mut().zip(&lifted) {
+                    standings.push(work.judge(&mut bench, subject, &lifted[index], &samples, &mut proved)?);
+                }
+                done.insert(subject.id, Audited { branches, standings });
             }
         }
-        Ok(done.into_values().collect())
+        Ok(subjects.iter().map(|subject| done[&subject.id].clone()).collect())
     }
+}
+
+/// Cuts methods into runs that are light enough to share a file.
+fn batches<'s>(program: &Program, subjects: impl Iterator<Item = &'s Subject>) -> Vec<Vec<&'s Subject>> {
+    let (mut batches, mut room) = (Vec::<Vec<_>>::new(), 0);
+    for subject in subjects {
+        let weight = weight(program, subject.id);
+        match batches.last_mut() {
+            Some(batch) if weight <= room => batch.push(subject),
+            _ => {
+                batches.push(vec![subject]);
+                room = BATCH_WEIGHT;
+            }
+        }
+        room = room.saturating_sub(weight);
+    }
+    batches
 }
 
 /// For each engine, the MIR of each method. One that is too slow to compile is not tried with the later engines.
@@ -119,14 +125,6 @@ fn weight(program: &Program, method: MethodId) -> usize {
     2 + ifs + ifs * ifs / 6 + 15 * loops
 }
 
-/// From all of the file's methods, so that a method's inputs do not depend on which others are audited.
-fn kinds_for(library: &Library) -> Kinds<'_> {
-    let mut seen = FxHashSet::default();
-    let closures =
-        library.subjects().iter().flat_map(|subject| library.references.closure(&library.program, subject.id));
-    Kinds::of(library, &closures.filter(|&method| seen.insert(method)).collect::<Vec<MethodId>>())
-}
-
 impl Work<'_, '_> {
     /// `proved` is the input of a proof with another engine. It is tried first, so that one program can stand for both.
     fn judge(
@@ -144,9 +142,12 @@ impl Work<'_, '_> {
         let bound = bench.bind(mir);
         let mut standing = if samples.is_empty() { Standing::Skipped(Skip::NoInput) } else { Standing::Agreed };
         // A VM may assign PHIs one after another. Only a run can tell, so that order alone makes no suspect.
-        let orders = [PhiOrder::Parallel, PhiOrder::Sequential];
-        for phi_order in orders.into_iter().take(if samples.is_empty() { 0 } else { 1 + usize::from(subject.has_loop) })
-        {
+        let orders: &[_] = match samples {
+            [] => &[],
+            _ if subject.has_loop => &[PhiOrder::Parallel, PhiOrder::Sequential],
+            _ => &[PhiOrder::Parallel],
+        };
+        for &phi_order in orders {
             let mut comparer = Comparer { bench, mir: &bound, phi_order };
             let found = match comparer.compare(samples, proved.clone()) {
                 Comparison::Agreed => continue,

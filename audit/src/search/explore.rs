@@ -9,6 +9,7 @@ use hakofuzz_lang::MethodId;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::coverage::{Coverage, Novelty};
+use super::effort::Effort;
 use super::examples::Examples;
 use super::hints::{Hint, Tracer};
 use super::kinds::Kinds;
@@ -17,19 +18,9 @@ use super::watch::Watch;
 use crate::run::{Bench, Call, Calls, Effects, Input};
 use crate::{Branches, Subject};
 
-/// How many runs in a row may reach no new branch: with a loop, whose bugs need certain paths, and without.
-const PATIENCE_WITH_LOOP: usize = 2_500;
-const PATIENCE: usize = 1_200;
-/// How many runs a method gets although all its branches have been reached.
-const LEAST_RUNS_WITH_LOOP: usize = 800;
-const LEAST_RUNS: usize = 24;
-/// How many expressions one phase of the search may evaluate. Each run, and each part of its input, counts for some as well.
-const WORK: u64 = 8_000_000;
+/// What a run, and each part of its input, count for in [`Effort::work`].
 const WORK_FOR_A_RUN: u64 = 150;
 const WORK_FOR_A_PART: u64 = 20;
-/// How many inputs are compared that took no new path.
-const PLAIN_SAMPLES_WITH_LOOP: usize = 200;
-const PLAIN_SAMPLES: usize = 16;
 const MAX_SAMPLES: usize = 1_000;
 /// For a method that does much on any input.
 const WIDE_LIMITS: Limits = Limits { fuel: 50_000, memory: 4 << 20 };
@@ -53,7 +44,7 @@ struct Search<'a, 'l> {
     kinds: &'a Kinds<'l>,
     mutator: Mutator<'a>,
     coverage: Coverage,
-    has_loop: bool,
+    effort: Effort,
     /// Those that were new in the method itself, and those that were only in its callees.
     seeds: Vec<Rc<Seed>>,
     lesser_seeds: Vec<Rc<Seed>>,
@@ -72,6 +63,7 @@ pub(crate) fn explore<'l>(
     subject: &Subject,
     kinds: &Kinds<'l>,
     examples: &Examples,
+    effort: Effort,
 ) -> (Vec<Sample>, Branches) {
     let library = bench.library;
     let closure = library.references.closure(&library.program, subject.id);
@@ -80,7 +72,7 @@ pub(crate) fn explore<'l>(
         coverage: Coverage::of(&library.program, subject.id),
         bench,
         kinds,
-        has_loop: subject.has_loop,
+        effort,
         seeds: Vec::new(),
         lesser_seeds: Vec::new(),
         pending: VecDeque::new(),
@@ -92,7 +84,7 @@ pub(crate) fn explore<'l>(
     search.start(subject.id);
     search.phase();
     let reached_with_real_callees = search.coverage.reached_count();
-    if closure.len() > 1 && (!search.coverage.is_complete() || search.samples.is_empty()) {
+    if effort.makes_up_results && closure.len() > 1 && (!search.coverage.is_complete() || search.samples.is_empty()) {
         search.mutator.may_make_up_results = true;
         search.pending.clear();
         search.seeds.clone().iter().for_each(|seed| search.follow_later(seed));
@@ -121,12 +113,10 @@ impl Search<'_, '_> {
     }
 
     fn phase(&mut self) {
-        let (patience, least) =
-            if self.has_loop { (PATIENCE_WITH_LOOP, LEAST_RUNS_WITH_LOOP) } else { (PATIENCE, LEAST_RUNS) };
         let (mut runs, mut idle, mut reached) = (0, 0, self.coverage.reached_count());
         self.work = 0;
-        while idle < patience && self.work < WORK {
-            if runs >= least && reached == self.coverage.reached.len() && !self.samples.is_empty() {
+        while idle < self.effort.patience && self.work < self.effort.work {
+            if runs >= self.effort.least_runs && reached == self.coverage.reached.len() && !self.samples.is_empty() {
                 return;
             }
             let input = self.next_input();
@@ -172,7 +162,7 @@ impl Search<'_, '_> {
         self.work += watch.work + WORK_FOR_A_PART * input.parts().len() as u64;
         let novelty = watch.coverage.finish_run(result.is_some());
         let is_plain = novelty < Novelty::Path;
-        let has_room = self.plain_samples < if self.has_loop { PLAIN_SAMPLES_WITH_LOOP } else { PLAIN_SAMPLES };
+        let has_room = self.plain_samples < self.effort.plain_samples;
         if let Some(result) = result
             && (novelty == Novelty::Comparison || (self.samples.len() < MAX_SAMPLES && (!is_plain || has_room)))
         {
@@ -201,8 +191,11 @@ impl Search<'_, '_> {
         if novelty != Novelty::Path {
             self.follow_later(&seed);
         }
-        if novelty == Novelty::InCallee && !self.seeds.is_empty() { &mut self.lesser_seeds } else { &mut self.seeds }
-            .push(seed);
+        if novelty == Novelty::InCallee && !self.seeds.is_empty() {
+            self.lesser_seeds.push(seed);
+        } else {
+            self.seeds.push(seed);
+        }
     }
 
     /// The last hints of a run are nearest to where it turned back, so those of a new seed come first.
@@ -210,10 +203,10 @@ impl Search<'_, '_> {
         const FIRST: usize = 24;
         let count = seed.hints.len();
         for index in 0..count {
-            match (count - index <= FIRST, self.coverage.is_own(seed.hints[index].at)) {
-                (true, _) => self.pending.push_front((Rc::clone(seed), index)),
-                (false, true) => self.pending.push_back((Rc::clone(seed), index)),
-                (false, false) => {}
+            if count - index <= FIRST {
+                self.pending.push_front((Rc::clone(seed), index));
+            } else if self.coverage.is_own(seed.hints[index].at) {
+                self.pending.push_back((Rc::clone(seed), index));
             }
         }
     }

@@ -3,7 +3,7 @@
 use hakofuzz_core::{BinOp, Builtin, Type, UnOp, Value};
 use hakofuzz_lang::shape::has_receiver;
 use hakofuzz_lang::{BoxForm, BoxId, Expr, ExprId, MethodId, Stmt, VarId};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Library;
 use crate::kind::Kind;
@@ -22,7 +22,7 @@ enum Evidence {
 #[derive(Debug, Clone, Copy)]
 struct Guess(Kind, Evidence);
 
-/// The best guess for each, within some methods.
+/// The best guess for each, within a library.
 pub(crate) struct Kinds<'l> {
     library: &'l Library,
     vars: FxHashMap<VarId, Guess>,
@@ -31,8 +31,9 @@ pub(crate) struct Kinds<'l> {
 }
 
 impl<'l> Kinds<'l> {
-    /// `methods` should have callers before their callees.
-    pub fn of(library: &'l Library, methods: &[MethodId]) -> Self {
+    /// From all of the file's methods and their callees, so that a method's inputs do not depend on which others are
+    /// searched.
+    pub fn of(library: &'l Library) -> Self {
         let mut kinds =
             Self { library, vars: FxHashMap::default(), exprs: FxHashMap::default(), fields: FxHashMap::default() };
         let program = &library.program;
@@ -41,6 +42,9 @@ impl<'l> Kinds<'l> {
                 improve(&mut kinds.fields, &program[field.name], Guess(kind, Evidence::Sure));
             }
         }
+        let closures = library.subjects().iter().flat_map(|subject| library.references.closure(program, subject.id));
+        let mut seen = FxHashSet::default();
+        let methods: Vec<_> = closures.filter(|&method| seen.insert(method)).collect();
         // The second round carries what a use showed back to where the value came from.
         for _ in 0..2 {
             methods.iter().rev().for_each(|&method| kinds.scan(method));
