@@ -96,7 +96,9 @@ impl Library {
             if program[id].verbatim.take().is_some() {
                 self.stubs.insert(id, program.show_method(id).to_string());
                 let kind = program[id].annotation.and_then(|name| Kind::named(program, &program[name]));
-                self.usual_results.extend(kind.map(|kind| (id, kind.plain_value(program))));
+                if let Some(kind) = kind {
+                    self.usual_results.insert(id, kind.plain_value(program));
+                }
             }
         }
     }
@@ -110,7 +112,9 @@ impl Library {
         let mut stubs = FxHashMap::default();
         let mut calls = Vec::new();
         program.walk_exprs(&mut |expr| {
-            calls.extend(matches!(program[expr], Expr::Outside(..) | Expr::Method(..)).then_some(expr));
+            if matches!(program[expr], Expr::Outside(..) | Expr::Method(..)) {
+                calls.push(expr);
+            }
         });
         for call in calls {
             match self.program[call] {

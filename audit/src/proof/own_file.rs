@@ -47,9 +47,8 @@ impl OwnFile {
             return unknown("its MIR has no function for the method");
         };
         let mir = comparer.bench.bind(&mir);
-        match (Comparer { bench: comparer.bench, mir: &mir, phi_order: comparer.phi_order })
-            .observe(&witness.input, witness.fuel)
-        {
+        let mut comparer = Comparer { bench: comparer.bench, mir: &mir, phi_order: comparer.phi_order };
+        match comparer.observe(&witness.input, witness.fuel) {
             Some(got) if got.as_ref() == Ok(&witness.right) => InItsFile::Right,
             Some(_) => InItsFile::Wrong,
             None => unknown("its MIR has an operation that is not modelled"),

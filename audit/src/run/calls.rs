@@ -113,7 +113,9 @@ impl Hooks for Calls<'_> {
 
     fn returned(&mut self, result: Result<Value, Trap>, heap: &Heap) {
         self.depth -= 1;
-        if let (Some(Some(index)), true) = (self.open.pop(), self.is_recording) {
+        if let Some(Some(index)) = self.open.pop()
+            && self.is_recording
+        {
             self.log[index].result = result.ok().map(|value| Datum::of(value, heap));
         }
     }

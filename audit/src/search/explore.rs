@@ -90,7 +90,9 @@ pub(crate) fn explore<'l>(
         search.seeds.clone().iter().for_each(|seed| search.follow_later(seed));
         search.phase();
     }
-    if let ([], Some(seed)) = (&search.samples[..], search.seeds.last()) {
+    if search.samples.is_empty()
+        && let Some(seed) = search.seeds.last()
+    {
         tracing::debug!("{} ends normally on no input, such as {:?}", subject.name, seed.input);
     }
     let (total, reached) = (search.coverage.reached.len(), search.coverage.reached_count());

@@ -70,7 +70,9 @@ impl<'l> Kinds<'l> {
         let body = program[method].body;
         for &param in &program[program[method].params] {
             let annotated = program[param].annotation.and_then(|name| Kind::named(program, &program[name]));
-            annotated.into_iter().for_each(|kind| improve(&mut self.vars, param, Guess(kind, Evidence::Sure)));
+            if let Some(kind) = annotated {
+                improve(&mut self.vars, param, Guess(kind, Evidence::Sure));
+            }
         }
         program.walk_exprs_in(body, &mut |expr| self.note_operands(expr));
         let mut stmts = Vec::new();
@@ -78,8 +80,12 @@ impl<'l> Kinds<'l> {
         for stmt in stmts.into_iter().rev() {
             match stmt {
                 Stmt::Local(var, Some(value)) | Stmt::Assign(var, value) | Stmt::Compound(_, var, value) => {
-                    self.made_by(value).into_iter().for_each(|guess| improve(&mut self.vars, var, guess));
-                    self.vars.get(&var).copied().into_iter().for_each(|guess| self.want(value, guess));
+                    if let Some(guess) = self.made_by(value) {
+                        improve(&mut self.vars, var, guess);
+                    }
+                    if let Some(&guess) = self.vars.get(&var) {
+                        self.want(value, guess);
+                    }
                 }
                 Stmt::If(condition, ..) => self.want(condition, core(Type::Int, Evidence::Weak)),
                 _ => {}
@@ -156,8 +162,12 @@ impl<'l> Kinds<'l> {
             Expr::Field(receiver, name) => self.note_receiver(receiver, &program[name]),
             Expr::SetField(receiver, name, value) => {
                 self.note_receiver(receiver, &program[name]);
-                self.made_by(value).into_iter().for_each(|guess| improve(&mut self.fields, &program[name], guess));
-                self.fields.get(&program[name]).copied().into_iter().for_each(|guess| self.want(value, guess));
+                if let Some(guess) = self.made_by(value) {
+                    improve(&mut self.fields, &program[name], guess);
+                }
+                if let Some(&guess) = self.fields.get(&program[name]) {
+                    self.want(value, guess);
+                }
             }
             _ => {}
         }
@@ -178,7 +188,9 @@ impl<'l> Kinds<'l> {
     fn pass(&mut self, callee: MethodId, args: &[ExprId]) {
         let program = &self.library.program;
         for (&param, &arg) in program[program[callee].params].iter().zip(args) {
-            self.vars.get(&param).copied().into_iter().for_each(|guess| self.want(arg, guess));
+            if let Some(&guess) = self.vars.get(&param) {
+                self.want(arg, guess);
+            }
         }
     }
 

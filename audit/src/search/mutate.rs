@@ -136,7 +136,9 @@ impl<'a> Mutator<'a> {
     pub fn at_random(&mut self, input: &mut Input, calls: &[Call]) {
         if self.chance(if self.may_make_up_results { 35 } else { 10 }) {
             let index = self.rng.usize(..calls.len().max(1));
-            calls.get(index).into_iter().for_each(|call| self.take_over(input, call));
+            if let Some(call) = calls.get(index) {
+                self.take_over(input, call);
+            }
         }
         let parts = input.parts();
         let (count, other) = (parts.len(), self.rng.choice(&parts).map(|&part| part.clone()));
@@ -157,7 +159,11 @@ impl<'a> Mutator<'a> {
             Datum::Map(entries) if count < MAX_PARTS && (entries.is_empty() || self.chance(65)) => {
                 entries.insert(self.word().to_owned(), self.fresh(None, 1));
             }
-            Datum::Map(entries) => _ = self.rng.choice(entries.keys()).cloned().map(|key| entries.remove(&key)),
+            Datum::Map(entries) => {
+                if let Some(key) = self.rng.choice(entries.keys()).cloned() {
+                    entries.remove(&key);
+                }
+            }
         }
     }
 
@@ -212,7 +218,9 @@ impl<'a> Mutator<'a> {
             // The last call is the likeliest, since a method often returns at the first result that it dislikes.
             let call = sources[if self.chance(50) { sources.len() - 1 } else { self.rng.usize(..sources.len()) }];
             self.take_over(input, call);
-            input.results.get_mut(&call.key).into_iter().for_each(|result| self.change(result, hint));
+            if let Some(result) = input.results.get_mut(&call.key) {
+                self.change(result, hint);
+            }
             return;
         }
         let scores: Vec<_> = input.parts().into_iter().map(|part| likeness(part, &hint.seen)).collect();
