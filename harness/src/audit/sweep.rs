@@ -10,12 +10,12 @@ use hakofuzz_audit::{Auditor, Examples, Fingerprints, Library, Subject};
 use hakofuzz_engines::{Engine, Stop};
 use hakofuzz_triage::Memo;
 use indicatif::ProgressBar;
+use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::file::{FileAudit, MethodAudit, Place};
 use crate::cache::{Cache, Shelf, Use};
 use crate::campaign::{Campaign, Programs};
-use crate::input::{self, MAX_SOURCE};
 use crate::results::{Record, Skip};
 use crate::sources::{Resolver, Source};
 
@@ -26,6 +26,8 @@ pub struct Audit<'a> {
     pub engines: Vec<&'a dyn Engine>,
     /// The files.
     pub files: &'a [PathBuf],
+    /// Their literals.
+    pub examples: &'a Examples,
     /// Finds what they import.
     pub resolver: Resolver,
     /// What earlier audits have learnt.
@@ -83,14 +85,13 @@ pub(super) struct SweptFile {
 struct Sweep<'a> {
     audit: &'a Audit<'a>,
     shelf: Shelf,
-    examples: Examples,
     memo: Arc<Memo>,
 }
 
 impl Audit<'_> {
     /// Audits every file.
     pub fn sweep(&self) -> Result<Swept> {
-        let sweep = Sweep { audit: self, shelf: self.shelf(), examples: self.examples(), memo: Arc::default() };
+        let sweep = Sweep { audit: self, shelf: self.shelf(), memo: Arc::default() };
         // The largest first, so that none is left for last.
         let mut order: Vec<_> = self.files.iter().enumerate().collect();
         order.sort_by_cached_key(|(_, path)| std::cmp::Reverse(path.metadata().map_or(0, |file| file.len())));
@@ -136,14 +137,6 @@ impl Audit<'_> {
         (campaign.budget, campaign.jobs, campaign.stop) = (self.budget, 1, self.stop.clone());
         campaign
     }
-
-    /// The literals of all files.
-    fn examples(&self) -> Examples {
-        let read = |path: &PathBuf| hakofuzz_lang::parse_alone(&input::read_text(path, MAX_SOURCE).ok()?).ok();
-        let mut examples = Examples::default();
-        self.files.iter().filter_map(read).for_each(|program| examples.add(&program));
-        examples
-    }
 }
 
 impl<'a> Sweep<'a> {
@@ -155,10 +148,10 @@ impl<'a> Sweep<'a> {
         let rooted_name = self.audit.resolver.path_from_root(&absolute).to_string_lossy().into_owned();
         let unusable = |skip| Ok(Err(Unusable { rooted_name: rooted_name.clone(), skip }));
         let key = self.audit.resolver.fingerprint(&absolute);
-        let entry = format!("{:032x}.json", xxhash_rust::xxh3::xxh3_128(absolute.as_os_str().as_encoded_bytes()));
+        let entry = format!("{:032x}.json", xxh3_128(absolute.as_os_str().as_encoded_bytes()));
         let mut audit: FileAudit = self.shelf.read(&entry);
         let mut cached = audit.methods.len();
-        if audit.key != key || !audit.methods.iter().all(|method| method.is_settled(&self.examples)) {
+        if audit.key != key || !audit.methods.iter().all(|method| method.is_settled(self.audit.examples)) {
             let source = match Source::read(path, &self.audit.resolver) {
                 Ok(source) => source,
                 Err(error) => return unusable(Skip::unusable(&name, error)),
@@ -183,9 +176,10 @@ impl<'a> Sweep<'a> {
         let library = Library::new(std::mem::take(source.parsed.as_mut().expect("the caller has checked")));
         let text = xxh3_128(source.text.as_bytes());
         // What a proof says of the method's own file holds for that text of the file only.
-        let is_valid =
-            |method: &MethodAudit| method.is_settled(&self.examples) && (old.text == text || !method.is_miscompiled());
-        let known: rustc_hash::FxHashMap<_, _> =
+        let is_valid = |method: &MethodAudit| {
+            method.is_settled(self.audit.examples) && (old.text == text || !method.is_miscompiled())
+        };
+        let known: FxHashMap<_, _> =
             old.methods.iter().filter(|method| is_valid(method)).map(|method| (method.fingerprint, method)).collect();
         let (mut methods, mut open) = (Vec::new(), Vec::<(&Subject, Fingerprints)>::new());
         for subject in library.subjects() {
@@ -204,7 +198,7 @@ impl<'a> Sweep<'a> {
         if !open.is_empty() {
             let auditor = match auditor {
                 Some(auditor) => auditor,
-                None => auditor.insert(Auditor::new(&self.audit.engines, &self.examples)?),
+                None => auditor.insert(Auditor::new(&self.audit.engines, self.audit.examples)?),
             };
             let subjects: Vec<_> = open.iter().map(|&(subject, _)| subject).collect();
             for (mut audited, (subject, fingerprints)) in
@@ -220,7 +214,7 @@ impl<'a> Sweep<'a> {
                     place,
                     has_control_flow: subject.has_control_flow,
                     fingerprint: fingerprints.behind(&audited),
-                    examples: self.examples.fingerprint(&subject.name),
+                    examples: self.audit.examples.fingerprint(&subject.name),
                     audited,
                     findings,
                 });

@@ -5,9 +5,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use hakofuzz::audit::{Audit, Baseline, KnownMethods};
+use hakofuzz::campaign::Campaign;
 use hakofuzz::files::check_writable_file;
 use hakofuzz::input::{self, BadInput};
 use hakofuzz::results::{Record, Skip};
+use hakofuzz::sources::examples_in;
 use hakofuzz_engines::{Engine, Hakorune, Mode, Settings, Stage, cpu_times};
 use hakofuzz_oracles::gate::Waivers;
 
@@ -84,10 +86,18 @@ impl Args {
         }
         let [head, base] =
             [&head, &base].map(|engines| engines.iter().map(|engine| engine as &dyn Engine).collect::<Vec<_>>());
-        let (budget, jobs, stop, bar) =
-            (self.output.budget(), self.jobs.count(), settings.stop.clone(), file_progress_bar(files.len()));
-        let audit =
-            Audit { engines: head, files: &files, resolver, cache, budget, timeout: self.timeout, jobs, stop, bar };
+        let audit = Audit {
+            engines: head,
+            files: &files,
+            examples: &examples_in(&files, &Campaign::pool(self.jobs.count())?),
+            resolver,
+            cache,
+            budget: self.output.budget(),
+            timeout: self.timeout,
+            jobs: self.jobs.count(),
+            stop: settings.stop.clone(),
+            bar: file_progress_bar(files.len()),
+        };
         if let Some((known, path)) = known.as_ref().zip(self.known.as_deref()) {
             known.check_covers(path, &audit.modes())?;
         }

@@ -1,6 +1,7 @@
 //! The user's source files, with all that they import.
 
 mod admission;
+mod examples;
 mod expected;
 mod manifest;
 mod resolve;
@@ -8,6 +9,7 @@ mod resolver;
 mod source;
 
 pub use admission::Admission;
+pub use examples::examples_in;
 pub use resolver::Resolver;
 pub use source::Source;
 pub(crate) use source::stands_alone;
