@@ -44,6 +44,23 @@ pub(super) struct Tie {
     pub findings: Findings,
 }
 
+impl FileAudit {
+    /// The findings of a miscompiled method that has the same programs for its proofs as `audited`.
+    pub fn findings_for(&self, audited: &Audited) -> Option<&[Option<Tie>]> {
+        let mut miscompiled = self.methods.iter().filter(|method| method.is_miscompiled());
+        let alike = miscompiled.find(|method| reproducers(&method.audited).eq(reproducers(audited)))?;
+        Some(&alike.findings)
+    }
+}
+
+/// For each engine, the program that proves a method wrong, if any.
+fn reproducers(audited: &Audited) -> impl Iterator<Item = Option<&str>> {
+    audited.standings.iter().map(|standing| match standing {
+        Standing::Miscompiled(proof) => Some(proof.reproducer.as_str()),
+        _ => None,
+    })
+}
+
 impl Place {
     pub fn of(subject: &Subject, text: &str) -> Self {
         let first_line = text[subject.span.clone()].lines().next().unwrap_or_default();
@@ -60,15 +77,6 @@ impl MethodAudit {
     pub fn is_settled(&self, examples: &Examples) -> bool {
         self.examples == examples.fingerprint(&self.place.name)
             && !self.audited.standings.iter().any(|standing| matches!(standing, Standing::Skipped(Skip::Obstructed(_))))
-    }
-
-    /// Whether `audited` has the same programs for its proofs, and so the same findings.
-    pub fn has_the_proofs_of(&self, audited: &Audited) -> bool {
-        let program = |standing: &Standing| match standing {
-            Standing::Miscompiled(proof) => Some(proof.reproducer.clone()),
-            _ => None,
-        };
-        self.audited.standings.iter().map(program).eq(audited.standings.iter().map(program))
     }
 
     pub fn is_miscompiled(&self) -> bool {

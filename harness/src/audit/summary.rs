@@ -1,11 +1,12 @@
 //! From the audits of files to one record.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
-use hakofuzz_audit::{Proof, Skip, Standing};
+use hakofuzz_audit::{InItsFile, Proof, Skip, Standing};
 use hakofuzz_engines::Halt;
 use hakofuzz_oracles::gate::Ruling;
 use hakofuzz_triage::{Explanation, Grouping};
-use std::collections::BTreeMap;
 
 use super::baseline::Baseline;
 use super::file::{MethodAudit, Tie};
@@ -87,9 +88,8 @@ impl Summary<'_> {
         let is_compared = standings.iter().any(Standing::is_compared);
         audit.methods += 1;
         audit.compared += u64::from(is_compared);
-        if let (false, Some(Standing::Skipped(skip))) =
-            (is_compared, standings.iter().find(|it| it.is_compiled()).or(standings.first()))
-        {
+        let furthest = standings.iter().find(|standing| standing.is_compiled()).or(standings.first());
+        if !is_compared && let Some(Standing::Skipped(skip)) = furthest {
             *audit.skipped.entry(skip.to_string()).or_default() += 1;
         }
         if method.has_control_flow && standings.iter().any(Standing::is_compiled) {
@@ -118,7 +118,9 @@ impl Summary<'_> {
         let audit = &mut self.audit;
         let (list, reason) = match (standing, ruling) {
             (Standing::Miscompiled(proof), None | Some(Ruling::Red)) => {
-                method.findings[position].iter().for_each(|tie| self.add_miscompiled(place.clone(), proof, tie));
+                if let Some(tie) = &method.findings[position] {
+                    self.add_miscompiled(place, proof, tie);
+                }
                 return Ok(());
             }
             (Standing::Agreed, Some(Ruling::Fixed)) => (&mut audit.fixed, "it is right now".to_owned()),
@@ -151,12 +153,12 @@ impl Summary<'_> {
             let finding = crate::Finding { count: inputs.len() as u64, inputs, found_after: 0.0, ..finding.clone() };
             finding.add_to(&mut self.results.findings, id.clone());
         }
-        let earlier = self.audit.miscompiled.iter_mut().rev().take_while(|entry| entry.place.label() == label);
-        match earlier.into_iter().find(|entry| entry.proof.reproducer == proof.reproducer) {
+        let mut earlier = self.audit.miscompiled.iter_mut().rev().take_while(|entry| entry.place.label() == label);
+        match earlier.find(|entry| entry.proof.reproducer == proof.reproducer) {
             Some(entry) => {
                 entry.place.modes.extend(place.modes);
                 entry.findings.push(tie.id.clone());
-                if proof.in_its_file == hakofuzz_audit::InItsFile::Wrong {
+                if proof.in_its_file == InItsFile::Wrong {
                     entry.proof.in_its_file = proof.in_its_file.clone();
                 }
             }

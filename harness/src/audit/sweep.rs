@@ -146,34 +146,39 @@ impl<'a> Sweep<'a> {
         let name = path.to_string_lossy().into_owned();
         let absolute = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let rooted_name = self.audit.resolver.path_from_root(&absolute).to_string_lossy().into_owned();
-        let unusable = |skip| Ok(Err(Unusable { rooted_name: rooted_name.clone(), skip }));
         let key = self.audit.resolver.fingerprint(&absolute);
         let entry = format!("{:032x}.json", xxh3_128(absolute.as_os_str().as_encoded_bytes()));
         let mut audit: FileAudit = self.shelf.read(&entry);
         let mut cached = audit.methods.len();
         if audit.key != key || !audit.methods.iter().all(|method| method.is_settled(self.audit.examples)) {
-            let source = match Source::read(path, &self.audit.resolver) {
-                Ok(source) => source,
-                Err(error) => return unusable(Skip::unusable(&name, error)),
+            let (source, library) = match self.read(path) {
+                Ok(read) => read,
+                Err(skip) => return Ok(Err(Unusable { rooted_name, skip })),
             };
-            if let Err(error) = &source.parsed {
-                return unusable(Skip::rejected(&name, &source.text, error));
-            }
-            (audit, cached) = self.update(source, audit, key, auditor)?;
+            (audit, cached) = self.update(&source, &library, &audit, key, auditor)?;
             self.shelf.write(&entry, &audit);
         }
         Ok(Ok(SweptFile { name, rooted_name, methods: audit.methods, cached }))
     }
 
+    /// A file, and the library that has taken over its program.
+    fn read(&self, path: &Path) -> Result<(Source, Library), Skip> {
+        let mut source =
+            Source::read(path, &self.audit.resolver).map_err(|error| Skip::unusable(&path.to_string_lossy(), error))?;
+        let program = source.parsed.as_mut().map_err(|error| Skip::rejected(&source.name, &source.text, error))?;
+        let library = Library::new(std::mem::take(program));
+        Ok((source, library))
+    }
+
     /// Audits the methods that `old` does not settle, and says how many it did settle.
     fn update<'s>(
         &'s self,
-        mut source: Source,
-        old: FileAudit,
+        source: &Source,
+        library: &Library,
+        old: &FileAudit,
         key: u128,
         auditor: &mut Option<Auditor<'s>>,
     ) -> Result<(FileAudit, usize)> {
-        let library = Library::new(std::mem::take(source.parsed.as_mut().expect("the caller has checked")));
         let text = xxh3_128(source.text.as_bytes());
         // What a proof says of the method's own file holds for that text of the file only.
         let is_valid = |method: &MethodAudit| {
@@ -183,13 +188,9 @@ impl<'a> Sweep<'a> {
             old.methods.iter().filter(|method| is_valid(method)).map(|method| (method.fingerprint, method)).collect();
         let (mut methods, mut open) = (Vec::new(), Vec::<(&Subject, Fingerprints)>::new());
         for subject in library.subjects() {
-            let fingerprints = Fingerprints::of(&library, subject);
-            let is_behind = |known: &&&MethodAudit| fingerprints.behind(&known.audited) == known.fingerprint;
-            match [fingerprints.with_callees, fingerprints.alone]
-                .iter()
-                .filter_map(|hash| known.get(hash))
-                .find(is_behind)
-            {
+            let fingerprints = Fingerprints::of(library, subject);
+            let audit_behind = |hash| known.get(&hash).filter(|known| fingerprints.behind(&known.audited) == hash);
+            match audit_behind(fingerprints.with_callees).or_else(|| audit_behind(fingerprints.alone)) {
                 Some(&known) => methods.push(MethodAudit { place: Place::of(subject, &source.text), ..known.clone() }),
                 None => open.push((subject, fingerprints)),
             }
@@ -201,17 +202,14 @@ impl<'a> Sweep<'a> {
                 None => auditor.insert(Auditor::new(&self.audit.engines, self.audit.examples)?),
             };
             let subjects: Vec<_> = open.iter().map(|&(subject, _)| subject).collect();
-            for (mut audited, (subject, fingerprints)) in
-                auditor.audit(&library, &subjects, source.home())?.into_iter().zip(open)
-            {
-                let findings =
-                    match old.methods.iter().find(|old| old.is_miscompiled() && old.has_the_proofs_of(&audited)) {
-                        Some(old) => old.findings.clone(),
-                        None => self.audit.tie(&mut audited, &self.memo)?,
-                    };
-                let place = Place::of(subject, &source.text);
+            let audits = auditor.audit(library, &subjects, source.home())?;
+            for (mut audited, (subject, fingerprints)) in audits.into_iter().zip(open) {
+                let findings = match old.findings_for(&audited) {
+                    Some(findings) => findings.to_vec(),
+                    None => self.audit.tie(&mut audited, &self.memo)?,
+                };
                 methods.push(MethodAudit {
-                    place,
+                    place: Place::of(subject, &source.text),
                     has_control_flow: subject.has_control_flow,
                     fingerprint: fingerprints.behind(&audited),
                     examples: self.audit.examples.fingerprint(&subject.name),
