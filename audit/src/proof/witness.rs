@@ -58,7 +58,7 @@ impl Comparer<'_, '_> {
     /// `favourite` is offered first, and as it is, if it differs too.
     pub fn compare(&mut self, samples: &[Sample], favourite: Option<Input>) -> Comparison {
         let (mut differing, mut compared) = (Vec::new(), 0);
-        for Sample { input, effects, fuel } in samples {
+        for Sample { input, effects, fuel, .. } in samples {
             let Some(got) = self.observe(input, *fuel) else { continue };
             compared += 1;
             if got.as_ref() != Ok(effects) {

@@ -1,5 +1,6 @@
 //! The branches of one method, and what runs have shown that no earlier run did.
 
+use fixedbitset::FixedBitSet;
 use hakofuzz_core::Value;
 use hakofuzz_lang::{Expr, ExprId, MethodId, Program, Stmt};
 
@@ -34,9 +35,10 @@ pub(super) struct Coverage {
     /// By the number of each expression, from that of the method's first.
     roles: Vec<Option<Role>>,
     first: usize,
-    /// Whether each branch has been taken in a run that can be compared.
-    pub reached: Vec<bool>,
-    taken: Vec<usize>,
+    /// The branches that have been taken in a run that can be compared.
+    pub reached: FixedBitSet,
+    /// Those of the present run.
+    pub taken: FixedBitSet,
     last_branch: usize,
     counts: Vec<u8>,
     touched: Vec<(usize, Novelty)>,
@@ -75,8 +77,8 @@ impl Coverage {
         Self {
             roles: table,
             first,
-            reached: vec![false; branches],
-            taken: Vec::new(),
+            reached: FixedBitSet::with_capacity(branches),
+            taken: FixedBitSet::with_capacity(branches),
             last_branch: 0,
             counts: vec![0; COUNTERS],
             touched: Vec::new(),
@@ -86,11 +88,11 @@ impl Coverage {
     }
 
     pub fn reached_count(&self) -> usize {
-        self.reached.iter().filter(|&&reached| reached).count()
+        self.reached.count_ones(..)
     }
 
     pub fn is_complete(&self) -> bool {
-        self.reached.iter().all(|&reached| reached)
+        self.reached.is_full()
     }
 
     fn role(&self, expr: ExprId) -> Option<Role> {
@@ -116,9 +118,7 @@ impl Coverage {
     }
 
     fn take(&mut self, branch: usize) {
-        if !self.reached[branch] && !self.taken.contains(&branch) {
-            self.taken.push(branch);
-        }
+        self.taken.insert(branch);
         let before = std::mem::replace(&mut self.last_branch, branch + 1);
         self.count(!(before << 16 | branch), Novelty::Path);
     }
@@ -144,8 +144,8 @@ impl Coverage {
                 best = best.max(novelty);
             }
         }
-        if is_sound && !self.taken.is_empty() {
-            self.taken.iter().for_each(|&branch| self.reached[branch] = true);
+        if is_sound && !self.taken.is_subset(&self.reached) {
+            self.reached.union_with(&self.taken);
             best = Novelty::Comparison;
         }
         self.taken.clear();

@@ -18,6 +18,10 @@ pub(crate) struct Effort {
 }
 
 impl Effort {
+    /// For a [`Demo`](crate::Demo), which needs only a few inputs and can do without the rare branches.
+    pub const FOR_A_DEMO: Self =
+        Self { patience: 100, least_runs: 24, work: 100_000, plain_samples: 4, makes_up_results: false };
+
     /// For an audit. A method with a loop gets more, since the bugs of loops need certain paths.
     pub fn to_audit(subject: &Subject) -> Self {
         let usual =

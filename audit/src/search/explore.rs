@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::hash::BuildHasher;
 use std::rc::Rc;
 
+use fixedbitset::FixedBitSet;
 use hakofuzz_core::Limits;
 use hakofuzz_lang::MethodId;
 use rustc_hash::{FxBuildHasher, FxHashSet};
@@ -30,6 +31,8 @@ pub(crate) struct Sample {
     pub input: Input,
     pub effects: Effects,
     pub fuel: u64,
+    /// The branches of the method that it takes.
+    pub branches: FixedBitSet,
 }
 
 /// An input that showed something new, and what a closer look at its run gave.
@@ -56,8 +59,8 @@ struct Search<'a, 'l> {
     work: u64,
 }
 
-/// Finds inputs for a method: first with its callees as they are, and then, for the branches that are left, with
-/// made-up results of them. The same method always gets the same inputs.
+/// Finds inputs for a method: first with its callees as they are, and then perhaps, for the branches that are left,
+/// with made-up results of them. The same method always gets the same inputs.
 pub(crate) fn explore<'l>(
     bench: &mut Bench<'l>,
     subject: &Subject,
@@ -162,6 +165,7 @@ impl Search<'_, '_> {
         let mut watch = Watch { calls, coverage: &mut self.coverage, tracer: None, work: 0 };
         let result = self.bench.run_source(&mut watch);
         self.work += watch.work + WORK_FOR_A_PART * input.parts().len() as u64;
+        let branches = watch.coverage.taken.clone();
         let novelty = watch.coverage.finish_run(result.is_some());
         let is_plain = novelty < Novelty::Path;
         let has_room = self.plain_samples < self.effort.plain_samples;
@@ -169,7 +173,7 @@ impl Search<'_, '_> {
             && (novelty == Novelty::Comparison || (self.samples.len() < MAX_SAMPLES && (!is_plain || has_room)))
         {
             let effects = self.bench.effects(result, &watch.calls);
-            self.samples.push(Sample { input: input.clone(), effects, fuel: self.bench.fuel_used });
+            self.samples.push(Sample { input: input.clone(), effects, fuel: self.bench.fuel_used, branches });
             self.plain_samples += usize::from(is_plain);
         }
         if novelty != Novelty::None || self.seeds.is_empty() {
