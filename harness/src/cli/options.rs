@@ -6,8 +6,9 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use hakofuzz::cache::Cache;
+use hakofuzz::campaign::Campaign;
 use hakofuzz::input::{self, BadInput};
-use hakofuzz::sources::{Resolver, Source};
+use hakofuzz::sources::{Resolver, Seeds, Source};
 use hakofuzz::store::Store;
 use hakofuzz_engines::catch_panic;
 use hakofuzz_generate::{Profile, Seed};
@@ -137,7 +138,7 @@ pub struct FileOptions {
 
 #[derive(Debug, clap::Args)]
 pub struct CorpusOption {
-    /// Also mutate and splice the .hako programs in this folder; repeat it for several
+    /// Also mutate and splice the .hako programs in this folder, and the methods of its other files; repeat it for several
     #[arg(long, value_name = "DIR")]
     corpus: Vec<PathBuf>,
     #[command(flatten)]
@@ -145,30 +146,29 @@ pub struct CorpusOption {
 }
 
 impl CorpusOption {
-    /// The programs that can be mutated. The others are counted in a message.
-    pub fn seeds(&self) -> Result<Vec<Seed>, BadInput> {
+    /// The whole programs that can be mutated, and then those made from methods. A message counts them.
+    pub fn seeds(&self) -> Result<Vec<Seed>> {
         let (files, errors) = input::hako_files(&self.corpus);
         if let Some((_, error)) = errors.into_iter().next() {
-            return Err(error);
+            return Err(error.into());
         }
         let resolver = self.root.resolver()?;
-        let programs = files.iter().filter_map(|path| Source::read(path, &resolver).ok()?.parsed.ok());
-        let seeds: Vec<_> =
-            programs.filter(|program| program.outside_reach().is_none()).filter_map(Seed::new).collect();
-        if seeds.is_empty() && !self.corpus.is_empty() {
-            return Err(BadInput::at(
-                &self.corpus[0],
-                "there is no program here that is inside the subset and ends normally",
-            ));
+        let Some(first) = self.corpus.first() else { return Ok(Vec::new()) };
+        let Seeds { mut programs, methods, unused_files } = Seeds::read(&files, &resolver, &Campaign::pool(0)?);
+        if programs.is_empty() && methods.is_empty() {
+            let cause = "there is no program here that is inside the subset and ends normally, and no such method with a loop or an `if`";
+            return Err(BadInput::at(first, cause).into());
         }
-        if seeds.len() < files.len() {
-            let (left, most) = (files.len() - seeds.len(), Seed::MAX_STATEMENTS);
+        say(format_args!("corpus seeds: {} from whole files, {} from methods", programs.len(), methods.len()));
+        if unused_files > 0 {
             say(format_args!(
-                "{left} of {} corpus files are not used: they are outside the subset, may reach outside themselves, have over {most} statements, or do not end soon and normally",
-                files.len()
+                "{unused_files} of {} corpus files are not used: they are outside the subset, may reach outside themselves, have over {} statements, or do not end soon and normally, and they have no small method with a loop or an `if` that can be run",
+                files.len(),
+                Seed::MAX_STATEMENTS
             ));
         }
-        Ok(seeds)
+        programs.extend(methods);
+        Ok(programs)
     }
 
     /// Those of the `seeds` that a profile uses. The others are counted in a message.
@@ -182,7 +182,7 @@ impl CorpusOption {
         if seeds.len() < all {
             let left = all - seeds.len();
             say(format_args!(
-                "{left} corpus files are not used: they are outside the subset of the built-in lowerings"
+                "{left} of {all} corpus seeds are not used: they are outside the subset of the built-in lowerings"
             ));
         }
         Ok(seeds)

@@ -7,7 +7,7 @@ use crate::{DATA, Folder, Ran};
 const FILES: [&str; 4] = ["hako.toml", "report.hako", "text/scan.hako", "stock/shelf.hako"];
 
 /// A folder with the code base in `src`, a faithful compiler `good`, and `bad` with these options.
-fn code_base(options: &str) -> Folder {
+pub(crate) fn code_base(options: &str) -> Folder {
     let folder = Folder::new();
     for file in FILES {
         folder.write(&format!("src/{file}"), std::fs::read(format!("{DATA}/code-base/{file}")).unwrap());

@@ -7,6 +7,7 @@ mod blame;
 mod browser;
 mod campaigns;
 mod commands;
+mod corpus;
 mod distil;
 mod engines;
 mod flaky;
