@@ -1,7 +1,7 @@
 //! What an audit has learnt of one file.
 
 use hakofuzz_audit::{Audited, Examples, Skip, Standing, Subject};
-use hakofuzz_triage::Findings;
+use hakofuzz_triage::Finding;
 use serde::{Deserialize, Serialize};
 
 /// The longest excerpt of a line, in characters.
@@ -37,11 +37,11 @@ pub(super) struct Place {
     pub excerpt: String,
 }
 
-/// The id of a variant of a bug, and all variants that were met on the way to it.
+/// The variant of a bug that a reproducer shows.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Tie {
     pub id: String,
-    pub findings: Findings,
+    pub finding: Finding,
 }
 
 impl FileAudit {

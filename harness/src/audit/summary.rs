@@ -6,7 +6,7 @@ use anyhow::Result;
 use hakofuzz_audit::{InItsFile, Proof, Skip, Standing};
 use hakofuzz_engines::Halt;
 use hakofuzz_oracles::gate::Ruling;
-use hakofuzz_triage::{Explanation, Grouping};
+use hakofuzz_triage::{Explanation, Finding, Grouping};
 
 use super::baseline::Baseline;
 use super::file::{MethodAudit, Tie};
@@ -147,12 +147,10 @@ impl Summary<'_> {
 
     fn add_miscompiled(&mut self, place: MethodPlace, proof: &Proof, tie: &Tie) {
         let label = place.label();
-        for (id, finding) in &tie.findings {
-            let is_listed = self.results.findings.get(id).is_some_and(|known| known.inputs.last() == Some(&label));
-            let inputs = Vec::from_iter((*id == tie.id && !is_listed).then(|| label.clone()));
-            let finding = crate::Finding { count: inputs.len() as u64, inputs, found_after: 0.0, ..finding.clone() };
-            finding.add_to(&mut self.results.findings, id.clone());
-        }
+        let is_listed = self.results.findings.get(&tie.id).is_some_and(|known| known.inputs.last() == Some(&label));
+        let inputs = if is_listed { Vec::new() } else { vec![label.clone()] };
+        let finding = Finding { count: inputs.len() as u64, inputs, found_after: 0.0, ..tie.finding.clone() };
+        finding.add_to(&mut self.results.findings, tie.id.clone());
         let mut earlier = self.audit.miscompiled.iter_mut().rev().take_while(|entry| entry.place.label() == label);
         match earlier.find(|entry| entry.proof.reproducer == proof.reproducer) {
             Some(entry) => {

@@ -33,7 +33,7 @@ impl Audit<'_> {
                 tie = self.finding_of(&proof.reproducer, engine, memo)?;
             }
             match &tie {
-                Some(tie) => reduced.push(((**proof).clone(), tie.findings[&tie.id].exemplar.source.clone())),
+                Some(tie) => reduced.push(((**proof).clone(), tie.finding.exemplar.source.clone())),
                 None => *standing = Standing::Suspect(Suspicion::Unsteady),
             }
             ties.push(tie);
@@ -47,7 +47,6 @@ impl Audit<'_> {
         (campaign.memo, campaign.follows_other_bugs, campaign.stands_for_own_code) = (Arc::clone(memo), false, true);
         let findings = campaign.run_ungrouped()?.findings;
         self.stop.check()?;
-        let id = findings.iter().find(|(_, finding)| finding.count > 0).map(|(id, _)| id.clone());
-        Ok(id.map(|id| Tie { id, findings }))
+        Ok(findings.into_iter().find(|(_, finding)| finding.count > 0).map(|(id, finding)| Tie { id, finding }))
     }
 }
