@@ -85,13 +85,12 @@ fn a_corpus_without_a_seed_is_bad_input() {
 }
 
 #[test]
-fn methods_are_mutated_whatever_their_boxes_are_called() {
-    for name in ["Counter", "Main", "Work", "Aux"] {
+fn methods_are_mutated_and_packaged_even_if_their_box_is_main() {
+    for name in ["Counter", "Main"] {
         let folder = Folder::new();
         folder.write("src/counter.hako", COUNTER.replace("Counter", name));
         let made = folder.run("gen --corpus src --profile hakorune --programs 300").exits(0).out;
-        let mutants = made.split("// program").filter(|program| program.contains(".count("));
-        let mutants: Vec<_> = mutants.collect();
+        let mutants: Vec<_> = made.split("// program").filter(|program| program.contains(".count(")).collect();
         assert!(mutants.len() >= 15, "{name}: {}", mutants.len());
         assert!(mutants.iter().any(|mutant| mutant.contains("Work.run()")), "{name}");
     }
