@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use hakofuzz_core::Value;
+use hakofuzz_lang::shape::has_receiver;
 use hakofuzz_lang::{BoxForm, BoxId, CallForm, Expr, MethodId, MethodKind, Outside, Program, Stmt};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -95,7 +96,9 @@ impl Library {
             if program[id].verbatim.take().is_some() {
                 self.stubs.insert(id, program.show_method(id).to_string());
                 let kind = program[id].annotation.and_then(|name| Kind::named(program, &program[name]));
-                self.usual_results.extend(kind.map(|kind| (id, kind.plain_value(program))));
+                if let Some(kind) = kind {
+                    self.usual_results.insert(id, kind.plain_value(program));
+                }
             }
         }
     }
@@ -103,14 +106,15 @@ impl Library {
     fn stub_outside_calls(&mut self) {
         let owner = add_box(&mut self.program, "Outside", BoxForm::Static);
         let program = &self.program;
-        let is_instance_method = |owner: BoxId| program[owner].form == BoxForm::Plain;
-        let instance_methods = program.methods.values().filter(|method| is_instance_method(method.owner));
-        let mut known: FxHashSet<_> = instance_methods.map(|method| program[method.name].to_owned()).collect();
+        let instance_methods = program.methods.keys().filter(|&id| has_receiver(program, id));
+        let mut known: FxHashSet<_> = instance_methods.map(|id| program[program[id].name].to_owned()).collect();
         known.extend(["is".to_owned(), "as".to_owned()]);
         let mut stubs = FxHashMap::default();
         let mut calls = Vec::new();
         program.walk_exprs(&mut |expr| {
-            calls.extend(matches!(program[expr], Expr::Outside(..) | Expr::Method(..)).then_some(expr));
+            if matches!(program[expr], Expr::Outside(..) | Expr::Method(..)) {
+                calls.push(expr);
+            }
         });
         for call in calls {
             match self.program[call] {

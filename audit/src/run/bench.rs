@@ -2,11 +2,12 @@
 
 use hakofuzz_core::{Heap, Limits, Texts, Trap, Value};
 use hakofuzz_ir::mir::PhiOrder;
+use hakofuzz_lang::shape::has_receiver;
 use hakofuzz_lang::{Hooks, MethodId, MethodKind};
 
-use super::bound::{Bound, Machine, box_named, has_receiver};
+use super::bound::{Bound, Machine, box_named};
 use super::calls::Calls;
-use super::input::build;
+use super::input::{Input, build};
 use crate::Library;
 use crate::datum::Datum;
 use crate::lift::MethodMir;
@@ -98,6 +99,16 @@ impl<'l> Bench<'l> {
     /// Runs the source, and says what it did.
     pub fn observe_source(&mut self, calls: &mut Calls) -> Option<Effects> {
         self.run_source(calls).map(|result| self.effects(result, calls))
+    }
+
+    /// Runs the source, and gives the record of its calls.
+    pub fn record_source<'a>(&mut self, input: &'a Input) -> Calls<'a>
+    where
+        'l: 'a,
+    {
+        let mut calls = Calls::recording(self.library, input);
+        self.run_source(&mut calls);
+        calls
     }
 
     /// Runs the MIR, given that the source took `fuel` on the same input.

@@ -1,8 +1,9 @@
 //! Guesses the type of variables, fields and expressions from how they are used.
 
 use hakofuzz_core::{BinOp, Builtin, Type, UnOp, Value};
+use hakofuzz_lang::shape::has_receiver;
 use hakofuzz_lang::{BoxForm, BoxId, Expr, ExprId, MethodId, Stmt, VarId};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Library;
 use crate::kind::Kind;
@@ -21,7 +22,7 @@ enum Evidence {
 #[derive(Debug, Clone, Copy)]
 struct Guess(Kind, Evidence);
 
-/// The best guess for each, within some methods.
+/// The best guess for each, within a library.
 pub(crate) struct Kinds<'l> {
     library: &'l Library,
     vars: FxHashMap<VarId, Guess>,
@@ -30,8 +31,9 @@ pub(crate) struct Kinds<'l> {
 }
 
 impl<'l> Kinds<'l> {
-    /// `methods` should have callers before their callees.
-    pub fn of(library: &'l Library, methods: &[MethodId]) -> Self {
+    /// From all of the file's methods and their callees, so that a method's inputs do not depend on which others are
+    /// searched.
+    pub fn of(library: &'l Library) -> Self {
         let mut kinds =
             Self { library, vars: FxHashMap::default(), exprs: FxHashMap::default(), fields: FxHashMap::default() };
         let program = &library.program;
@@ -40,6 +42,9 @@ impl<'l> Kinds<'l> {
                 improve(&mut kinds.fields, &program[field.name], Guess(kind, Evidence::Sure));
             }
         }
+        let closures = library.subjects().iter().flat_map(|subject| library.references.closure(program, subject.id));
+        let mut seen = FxHashSet::default();
+        let methods: Vec<_> = closures.filter(|&method| seen.insert(method)).collect();
         // The second round carries what a use showed back to where the value came from.
         for _ in 0..2 {
             methods.iter().rev().for_each(|&method| kinds.scan(method));
@@ -65,7 +70,9 @@ impl<'l> Kinds<'l> {
         let body = program[method].body;
         for &param in &program[program[method].params] {
             let annotated = program[param].annotation.and_then(|name| Kind::named(program, &program[name]));
-            annotated.into_iter().for_each(|kind| improve(&mut self.vars, param, Guess(kind, Evidence::Sure)));
+            if let Some(kind) = annotated {
+                improve(&mut self.vars, param, Guess(kind, Evidence::Sure));
+            }
         }
         program.walk_exprs_in(body, &mut |expr| self.note_operands(expr));
         let mut stmts = Vec::new();
@@ -73,8 +80,12 @@ impl<'l> Kinds<'l> {
         for stmt in stmts.into_iter().rev() {
             match stmt {
                 Stmt::Local(var, Some(value)) | Stmt::Assign(var, value) | Stmt::Compound(_, var, value) => {
-                    self.made_by(value).into_iter().for_each(|guess| improve(&mut self.vars, var, guess));
-                    self.vars.get(&var).copied().into_iter().for_each(|guess| self.want(value, guess));
+                    if let Some(guess) = self.made_by(value) {
+                        improve(&mut self.vars, var, guess);
+                    }
+                    if let Some(&guess) = self.vars.get(&var) {
+                        self.want(value, guess);
+                    }
                 }
                 Stmt::If(condition, ..) => self.want(condition, core(Type::Int, Evidence::Weak)),
                 _ => {}
@@ -136,8 +147,8 @@ impl<'l> Kinds<'l> {
             Expr::Builtin(builtin, args) => self.note_builtin(builtin, &program[args]),
             Expr::Call(callee, args, _) => self.pass(callee, &program[args]),
             Expr::Method(name, args) => {
-                let is_instance_method = |id: &&MethodId| program[program[**id].owner].form == BoxForm::Plain;
-                if let Some(&callee) = self.library.references.named(&program[name]).iter().rfind(is_instance_method) {
+                let namesakes = self.library.references.named(&program[name]);
+                if let Some(&callee) = namesakes.iter().rfind(|&&id| has_receiver(program, id)) {
                     self.want(program[args][0], Guess(Kind::Instance(program[callee].owner), Evidence::Likely));
                     self.pass(callee, &program[args][1..]);
                 }
@@ -151,8 +162,12 @@ impl<'l> Kinds<'l> {
             Expr::Field(receiver, name) => self.note_receiver(receiver, &program[name]),
             Expr::SetField(receiver, name, value) => {
                 self.note_receiver(receiver, &program[name]);
-                self.made_by(value).into_iter().for_each(|guess| improve(&mut self.fields, &program[name], guess));
-                self.fields.get(&program[name]).copied().into_iter().for_each(|guess| self.want(value, guess));
+                if let Some(guess) = self.made_by(value) {
+                    improve(&mut self.fields, &program[name], guess);
+                }
+                if let Some(&guess) = self.fields.get(&program[name]) {
+                    self.want(value, guess);
+                }
             }
             _ => {}
         }
@@ -173,7 +188,9 @@ impl<'l> Kinds<'l> {
     fn pass(&mut self, callee: MethodId, args: &[ExprId]) {
         let program = &self.library.program;
         for (&param, &arg) in program[program[callee].params].iter().zip(args) {
-            self.vars.get(&param).copied().into_iter().for_each(|guess| self.want(arg, guess));
+            if let Some(&guess) = self.vars.get(&param) {
+                self.want(arg, guess);
+            }
         }
     }
 

@@ -1,7 +1,7 @@
 //! What an audit has learnt of one file.
 
 use hakofuzz_audit::{Audited, Examples, Skip, Standing, Subject};
-use hakofuzz_triage::Findings;
+use hakofuzz_triage::Finding;
 use serde::{Deserialize, Serialize};
 
 /// The longest excerpt of a line, in characters.
@@ -37,11 +37,28 @@ pub(super) struct Place {
     pub excerpt: String,
 }
 
-/// The id of a variant of a bug, and all variants that were met on the way to it.
+/// The variant of a bug that a reproducer shows.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Tie {
     pub id: String,
-    pub findings: Findings,
+    pub finding: Finding,
+}
+
+impl FileAudit {
+    /// The findings of a miscompiled method that has the same programs for its proofs as `audited`.
+    pub fn findings_for(&self, audited: &Audited) -> Option<&[Option<Tie>]> {
+        let mut miscompiled = self.methods.iter().filter(|method| method.is_miscompiled());
+        let alike = miscompiled.find(|method| reproducers(&method.audited).eq(reproducers(audited)))?;
+        Some(&alike.findings)
+    }
+}
+
+/// For each engine, the program that proves a method wrong, if any.
+fn reproducers(audited: &Audited) -> impl Iterator<Item = Option<&str>> {
+    audited.standings.iter().map(|standing| match standing {
+        Standing::Miscompiled(proof) => Some(proof.reproducer.as_str()),
+        _ => None,
+    })
 }
 
 impl Place {
@@ -60,15 +77,6 @@ impl MethodAudit {
     pub fn is_settled(&self, examples: &Examples) -> bool {
         self.examples == examples.fingerprint(&self.place.name)
             && !self.audited.standings.iter().any(|standing| matches!(standing, Standing::Skipped(Skip::Obstructed(_))))
-    }
-
-    /// Whether `audited` has the same programs for its proofs, and so the same findings.
-    pub fn has_the_proofs_of(&self, audited: &Audited) -> bool {
-        let program = |standing: &Standing| match standing {
-            Standing::Miscompiled(proof) => Some(proof.reproducer.clone()),
-            _ => None,
-        };
-        self.audited.standings.iter().map(program).eq(audited.standings.iter().map(program))
     }
 
     pub fn is_miscompiled(&self) -> bool {
