@@ -60,6 +60,20 @@ impl<'e> Judge<'e> {
         screened
     }
 
+    /// The verdicts of [`Self::screen`] at one depth, in the order of the programs.
+    pub fn verdicts(&mut self, cases: &[Case], depth: Depth) -> Result<Vec<Verdict>, Halt> {
+        let asked: Vec<_> = cases.iter().map(|case| (case, depth)).collect();
+        let judgements = self.screen(&asked, &mut Observations::default()).complete()?;
+        Ok(judgements.into_iter().map(|judgement| judgement.verdict).collect())
+    }
+
+    /// Those of some programs whose run is right. They may share processes.
+    pub fn right_ones(&mut self, cases: Vec<Case>) -> Result<Vec<Case>, Halt> {
+        let verdicts = self.verdicts(&cases, Depth::Run)?;
+        let judged = cases.into_iter().zip(verdicts);
+        Ok(judged.filter(|(_, verdict)| verdict.is_agreed()).map(|(case, _)| case).collect())
+    }
+
     /// Judges one program alone, and measures its artefacts.
     fn observe(&mut self, case: &Case, depth: Depth, seen: &mut Observations) -> Result<Judgement, Halt> {
         if let Some(reason) = case.incomparable() {
@@ -107,8 +121,7 @@ impl<'e> Judge<'e> {
         let mut judgement = self.judge(case, Depth::Full)?;
         let tries = if self.capabilities.is_deterministic { 1 } else { tries };
         for _ in 1..tries {
-            let is_right = matches!(judgement.verdict, Verdict::Agreed { .. });
-            if !is_right || start.elapsed() > TIME_TO_PROVOKE {
+            if !judgement.verdict.is_agreed() || start.elapsed() > TIME_TO_PROVOKE {
                 break;
             }
             judgement = self.judge(case, Depth::Full)?;

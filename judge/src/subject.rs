@@ -81,7 +81,7 @@ impl<'e> Subject<'e> {
 
     /// Compares a first answer with a BASE that is `right`, on as many tries as a record needs: it is not tried again.
     pub fn compare_for_record(&mut self, case: &Case, right: Side, head: Judgement) -> Result<Comparison, Halt> {
-        if matches!(head.verdict, Verdict::Agreed { .. }) && !self.head.engine().capabilities().is_deterministic {
+        if head.verdict.is_agreed() && !self.head.engine().capabilities().is_deterministic {
             for _ in 0..REPEATS_FOR_RECORD {
                 let again = self.head.judge(case, Depth::Run)?;
                 if matches!(again.verdict, Verdict::Failed(_) | Verdict::Refused(_)) {

@@ -42,6 +42,11 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// Whether no oracle objects.
+    pub fn is_agreed(&self) -> bool {
+        matches!(self, Self::Agreed { .. })
+    }
+
     /// The failure, if it is one.
     pub fn failure(self) -> Option<Failure> {
         match self {

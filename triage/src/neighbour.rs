@@ -3,13 +3,14 @@
 //! Most edits that cure a program merely keep its faulty code from running, or its wrong value from being seen.
 
 use hakofuzz_engines::Halt;
-use hakofuzz_judge::{Depth, Failure, Judge, Verdict, Visibility};
+use hakofuzz_judge::{Depth, Failure, Judge, Visibility};
 use hakofuzz_lang::{Case, Expr, ExprId, Stmt, shape};
 use hakofuzz_reduce::Execution;
 use rustc_hash::FxHashSet;
 
 use crate::effort::Effort;
 use crate::family::Family;
+use crate::mechanism::Mechanism;
 use crate::needs::Need;
 use crate::signature::Signature;
 
@@ -93,10 +94,10 @@ pub(crate) fn passing(
     let (mechanism, needs) = (signature.traits.mechanisms.only_first(), Family::of(signature).needs);
     let neighbours = running_neighbours(case).into_iter().filter(|near| Need::are_all_in(&needs, near, failure.blame));
     let (telling, mut others): (Vec<_>, Vec<_>) = neighbours.partition(|near| mechanism.could_affect(near));
-    others.retain(|_| !mechanism.iter().any(|mechanism| mechanism.is_specific()));
-    let mut passes = |near: &Case, depth| -> Result<bool, Halt> {
-        Ok(matches!(judge.judge(near, depth)?.verdict, Verdict::Agreed { .. }))
-    };
+    if mechanism.first().is_some_and(Mechanism::is_specific) {
+        others.clear();
+    }
+    let mut passes = |near: &Case, depth| judge.judge(near, depth).map(|judgement| judgement.verdict.is_agreed());
     for near in telling.iter().take(MAX_TELLING).chain(others.iter().take(MAX_OTHERS)) {
         if effort.check().is_err() {
             break;

@@ -2,7 +2,6 @@
 
 use hakofuzz_engines::{Engine, Halt};
 use hakofuzz_generate::{Generator, Seed, variant, with_every_value_printed, with_many_inputs};
-use hakofuzz_judge::{Depth, Observations, Verdict};
 use hakofuzz_lang::Case;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
@@ -76,16 +75,10 @@ impl Pile {
     }
 }
 
-/// Those of some programs whose run is right.
+/// Those of some programs that are small enough, and whose run is right.
 fn right_ones(surveyor: &mut Surveyor, mut cases: Vec<Case>) -> Result<Vec<Case>, Halt> {
     cases.retain(|case| case.program.exprs.len() <= MAX_SIZE);
-    let asked: Vec<_> = cases.iter().map(|case| (case, Depth::Run)).collect();
-    let judgements = surveyor.judge.screen(&asked, &mut Observations::default()).complete()?;
-    let judged = cases.into_iter().zip(judgements);
-    Ok(judged
-        .filter(|(_, judgement)| matches!(judgement.verdict, Verdict::Agreed { .. }))
-        .map(|(case, _)| case)
-        .collect())
+    surveyor.judge.right_ones(cases)
 }
 
 /// The right programs among some, each in the most telling form that is still right.

@@ -2,11 +2,11 @@
 
 use hakofuzz_engines::{Engine, Halt};
 use hakofuzz_generate::Sweep;
-use hakofuzz_judge::{Depth, Judge, Verdict};
+use hakofuzz_judge::{Depth, Judge};
 use rayon::prelude::*;
 
 fn is_right(judge: &mut Judge, sweep: &Sweep) -> Result<bool, Halt> {
-    Ok(matches!(judge.judge(&sweep.case(), Depth::Run)?.verdict, Verdict::Agreed { .. }))
+    Ok(judge.judge(&sweep.case(), Depth::Run)?.verdict.is_agreed())
 }
 
 /// Those of the probes at some positions that are right, found by halving.
@@ -23,7 +23,8 @@ fn right_probes(judge: &mut Judge, sweep: &Sweep, positions: &[usize]) -> Result
 /// What is left of each sweep.
 pub(super) fn right_parts(engine: &dyn Engine) -> Result<Vec<Sweep>, Halt> {
     let parts = Sweep::all().into_par_iter().map(|sweep| {
-        let (mut judge, all): (_, Vec<_>) = (Judge::new(engine)?, (0..sweep.probe_count()).collect());
+        let mut judge = Judge::new(engine)?;
+        let all: Vec<_> = (0..sweep.probe_count()).collect();
         let part = sweep.only(&right_probes(&mut judge, &sweep, &all)?);
         Ok((part.probe_count() > 0 && is_right(&mut judge, &part)?).then_some(part))
     });

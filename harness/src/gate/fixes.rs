@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use hakofuzz_engines::{Engine, Halt};
 use hakofuzz_generate::{Seed, variant};
-use hakofuzz_judge::{Depth, Observations, Subject};
+use hakofuzz_judge::{Depth, Subject};
 use hakofuzz_lang::Case;
 use hakofuzz_oracles::gate::{Ruling, Standing};
 use hakofuzz_triage::{Candidate, Finding, Findings, Fit, Grouping, Likeness};
@@ -120,11 +120,10 @@ impl<'a> Judged<'a> {
         let cases: Vec<_> = [smallest.clone()].into_iter().chain(of_the_suite).chain(variants).collect();
 
         let (mut base, mut head) = (Subject::new(self.bases[engine])?, Subject::new(head)?);
-        let asked: Vec<_> = cases.iter().map(|case| (case, Depth::Quick)).collect();
-        let judgements = base.head.screen(&asked, &mut Observations::default()).complete()?;
+        let verdicts = base.head.verdicts(&cases, Depth::Quick)?;
         let mut candidates = Vec::new();
-        for (case, judgement) in cases.into_iter().zip(judgements) {
-            if let Some(failure) = judgement.verdict.failure() {
+        for (case, verdict) in cases.into_iter().zip(verdicts) {
+            if let Some(failure) = verdict.failure() {
                 candidates.extend(likeness.candidate(&mut base.head, case, failure)?);
             }
         }

@@ -3,7 +3,7 @@
 use hakofuzz_core::Value;
 use hakofuzz_engines::{Breakage, Engine, Halt, SourceMap, Stage};
 use hakofuzz_generate::{Generator, Profile, Seed, variant};
-use hakofuzz_judge::{Depth, Judge, Observations, Verdict};
+use hakofuzz_judge::{Depth, Judge, Verdict};
 use hakofuzz_lang::{Case, Expr, Stmt, shape};
 use hakofuzz_oracles::Violation;
 use hakofuzz_oracles::blame::Blame;
@@ -47,14 +47,8 @@ impl<'e> Sampler<'e> {
         Ok(self.counts(Stage::Run, case)?.map(|counts| (0..counts.len()).filter(|&site| counts[site] > 0).collect()))
     }
 
-    fn spectra<'c>(&mut self, cases: impl IntoIterator<Item = &'c Case>) -> Result<Vec<Spectrum>, Halt> {
-        cases.into_iter().filter_map(|case| self.spectrum(case).transpose()).collect()
-    }
-
-    fn verdicts(&mut self, cases: &[Case], depth: Depth) -> Result<Vec<Verdict>, Halt> {
-        let asked: Vec<_> = cases.iter().map(|case| (case, depth)).collect();
-        let judgements = self.plain.screen(&asked, &mut Observations::default()).complete()?;
-        Ok(judgements.into_iter().map(|judgement| judgement.verdict).collect())
+    fn spectra(&mut self, cases: &[Case]) -> Result<Vec<Spectrum>, Halt> {
+        cases.iter().filter_map(|case| self.spectrum(case).transpose()).collect()
     }
 
     /// The spectra of those generated programs with these numbers that pass.
@@ -65,9 +59,8 @@ impl<'e> Sampler<'e> {
             generator.seeded(SEED, number, 0, &[], &mut case);
             case
         };
-        let cases: Vec<_> = numbers.map(generate).collect();
-        let judged = cases.iter().zip(self.verdicts(&cases, Depth::Run)?);
-        self.spectra(judged.filter(|(_, verdict)| matches!(verdict, Verdict::Agreed { .. })).map(|(case, _)| case))
+        let right = self.plain.right_ones(numbers.map(generate).collect())?;
+        self.spectra(&right)
     }
 
     /// Whether the instrumented build does with a program what the compiler under test does.
@@ -166,7 +159,8 @@ impl<'e> Sampler<'e> {
         let (likeness, seed) = (Likeness::new(&finding.signature, smallest), Seed::of_a_bug(smallest));
         let larger = (0..LARGER).filter_map(|index| variant(seed.as_ref()?, index));
         let neighbours: Vec<_> = larger.chain(running_neighbours(smallest).into_iter().take(SMALLER)).collect();
-        let verdicts = self.verdicts(&neighbours, if finding.exemplar.hidden { Depth::Full } else { Depth::Quick })?;
+        let depth = if finding.exemplar.hidden { Depth::Full } else { Depth::Quick };
+        let verdicts = self.plain.verdicts(&neighbours, depth)?;
         for (case, verdict) in neighbours.iter().zip(verdicts) {
             let pool = match verdict {
                 Verdict::Agreed { .. } if likeness.could_show_in(case) => &mut samples.immune,

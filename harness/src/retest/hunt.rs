@@ -2,7 +2,7 @@
 
 use hakofuzz_engines::{Configuration, Engine, Halt};
 use hakofuzz_generate::{Generator, Seed, variant};
-use hakofuzz_judge::{Depth, Judge, Observations, Subject, Verdict};
+use hakofuzz_judge::{Depth, Judge, Subject, Verdict};
 use hakofuzz_lang::Case;
 use hakofuzz_triage::{Candidate, Effort, Fit, Kind, Likeness};
 use rayon::prelude::*;
@@ -156,12 +156,10 @@ impl<'a> Hunt<'a> {
         self.effort.stop.check()?;
         let depth =
             if self.finding.is_hidden || !engine.capabilities().is_external() { Depth::Full } else { Depth::Quick };
-        let (mut judge, cases): (_, Vec<_>) =
-            (Judge::new(engine)?, variants.iter().map(|case| (case, depth)).collect());
-        let judgements = judge.screen(&cases, &mut Observations::default()).complete()?;
+        let mut judge = Judge::new(engine)?;
         let mut tally = Tally { tried: variants.len(), ..Tally::default() };
-        for (case, judgement) in variants.iter().zip(judgements) {
-            match judgement.verdict {
+        for (case, verdict) in variants.iter().zip(judge.verdicts(variants, depth)?) {
+            match verdict {
                 Verdict::Agreed { .. } => tally.compared += 1,
                 Verdict::Refused(reason) if self.likeness.as_ref().is_some_and(|own| own.is_refused_for(&reason)) => {
                     tally.refused_alike.push((case.source().into_owned(), engine.configuration()));
@@ -169,7 +167,8 @@ impl<'a> Hunt<'a> {
                 Verdict::Refused(_) => {}
                 Verdict::Inconclusive(doubt) => tally.undecided += usize::from(doubt.kind().is_of_the_moment()),
                 Verdict::Failed(failure) => {
-                    (tally.compared, tally.failing) = (tally.compared + 1, tally.failing + 1);
+                    tally.compared += 1;
+                    tally.failing += 1;
                     if let Some(likeness) = &self.likeness {
                         let candidate = likeness.candidate(&mut judge, case.clone(), *failure)?;
                         tally.candidates.extend(candidate.map(|candidate| (candidate, engine)));
