@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use hakofuzz_engines::{Configuration, Engine, Halt, Native};
 use hakofuzz_lang::Case;
-use hakofuzz_triage::{Finding, Pool, Suspect, Trace};
+use hakofuzz_triage::{Finding, Pool, Spectrum, Suspect, Trace};
 use rayon::prelude::*;
 
 use super::coverage::Coverage;
@@ -39,11 +39,12 @@ pub enum Unlocated {
     Late,
 }
 
-/// One compiler in one mode, with what its passing programs run.
+/// One compiler in one mode, with what its passing programs run, and what its reports of errors do.
 struct Bench<'a> {
     plain: &'a dyn Engine,
     counting: &'a dyn Engine,
     at_large: Pool,
+    in_reporting: Spectrum,
 }
 
 /// Locates findings in the source of their compiler. Its work is shared out on the current thread pool.
@@ -56,6 +57,9 @@ impl<'a> Locator<'a> {
     /// Runs passing programs on each of the engines that showed one of these findings.
     pub fn new(coverage: &'a Coverage, engines: &[&'a dyn Engine], findings: &[&Finding]) -> Result<Self, Halt> {
         let mut benches = BTreeMap::new();
+        if findings.is_empty() {
+            return Ok(Self { coverage, benches });
+        }
         for &plain in engines {
             let configuration = Some(plain.configuration());
             let own = findings.iter().filter(|finding| finding.exemplar.configuration == configuration).count();
@@ -65,7 +69,8 @@ impl<'a> Locator<'a> {
                 Sampler::new(plain, counting, &coverage.map)?.at_large(numbers)
             });
             let at_large = chunks.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
-            benches.insert(plain.configuration(), Bench { plain, counting, at_large });
+            let in_reporting = Sampler::new(plain, counting, &coverage.map)?.in_reporting()?;
+            benches.insert(plain.configuration(), Bench { plain, counting, at_large, in_reporting });
         }
         Ok(Self { coverage, benches })
     }
@@ -77,7 +82,8 @@ impl<'a> Locator<'a> {
 
     /// The rare code that a variant's smallest program runs.
     pub fn trace(&self, variant: &Finding) -> Result<Option<Trace>, Halt> {
-        let (Some((bench, smallest)), map) = (self.bench_for(variant), &self.coverage.map) else { return Ok(None) };
+        let Some((bench, smallest)) = self.bench_for(variant) else { return Ok(None) };
+        let map = &self.coverage.map;
         let in_stage =
             Sampler::new(bench.plain, bench.counting, map)?.in_stage(&smallest, variant.signature.traits.blame)?;
         Ok(in_stage.map(|in_stage| Trace::of(&in_stage, map, &bench.at_large)))
@@ -96,7 +102,7 @@ impl<'a> Locator<'a> {
         }
         let mut suspects = if let Some(place) = sampler.place_of_panic(&smallest)? {
             vec![place]
-        } else if let Some(samples) = sampler.samples(&smallest, variants)? {
+        } else if let Some(samples) = sampler.samples(&smallest, variants, &bench.in_reporting)? {
             samples.suspects(map, &bench.at_large)
         } else {
             return Ok(Err(Unlocated::NoProfile));

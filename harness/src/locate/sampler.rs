@@ -91,8 +91,10 @@ impl<'e> Sampler<'e> {
             Blame::Backend => return Ok(None),
         };
         let stages = self.counting.engine().capabilities().stages;
-        let before = before.filter(|&stage| stages.contains(stage));
-        let before = before.map(|stage| self.counts(stage, case)).transpose()?.flatten();
+        let before = match before {
+            Some(stage) if stages.contains(stage) => self.counts(stage, case)?,
+            _ => None,
+        };
         let Some(after) = self.counts(if stages.contains(after) { after } else { Stage::Run }, case)? else {
             return Ok(None);
         };
@@ -131,18 +133,30 @@ impl<'e> Sampler<'e> {
         Ok(Some(to_the_end.sites().filter(|&site| !before.has(site)).collect()))
     }
 
-    /// The samples of a finding with this `smallest` program, whose first variant stands for it.
-    pub fn samples(&mut self, smallest: &Case, variants: &[&Finding]) -> Result<Option<Samples>, Halt> {
+    /// The sites that run when the compiler reports an error.
+    pub fn in_reporting(&mut self) -> Result<Spectrum, Halt> {
+        let errors =
+            ERRORS.map(|body| rewritten(&Case::default(), format!("static box Main {{ main() {{ {body} }} }}")));
+        Ok(self.spectra(&errors)?.iter().flat_map(Spectrum::sites).collect())
+    }
+
+    /// The samples of a finding with this `smallest` program, whose first variant stands for it. The sites
+    /// `in_reporting` are not ranked.
+    pub fn samples(
+        &mut self,
+        smallest: &Case,
+        variants: &[&Finding],
+        in_reporting: &Spectrum,
+    ) -> Result<Option<Samples>, Halt> {
         let finding = variants[0];
         let Some(in_stage) = self.in_stage(smallest, finding.signature.traits.blame)? else { return Ok(None) };
-        let errors = ERRORS.map(|body| rewritten(smallest, format!("static box Main {{ main() {{ {body} }} }}")));
-        let reporting = self.spectra(&errors)?;
         let mut samples = Samples { in_lowering: self.in_lowering(smallest, finding)?, ..Samples::default() };
-        samples.in_stage = in_stage.sites().filter(|&site| reporting.iter().all(|error| !error.has(site))).collect();
+        samples.in_stage = in_stage.sites().filter(|&site| !in_reporting.has(site)).collect();
 
         let reduced = variants.iter().map(|variant| &variant.exemplar.source);
         let unreduced = variants.iter().flat_map(|it| it.examples.values().chain([&it.exemplar.original]));
-        (samples.reduced, samples.unreduced) = (self.pool_of(reduced)?, self.pool_of(unreduced)?);
+        samples.reduced = self.pool_of(reduced)?;
+        samples.unreduced = self.pool_of(unreduced)?;
         self.add_neighbours(&mut samples, smallest, finding)?;
         Ok(Some(samples))
     }
@@ -172,7 +186,9 @@ impl<'e> Sampler<'e> {
                 },
                 Verdict::Refused(_) | Verdict::Inconclusive(_) => continue,
             };
-            self.spectrum(case)?.iter().for_each(|spectrum| pool.add(spectrum));
+            if let Some(spectrum) = self.spectrum(case)? {
+                pool.add(&spectrum);
+            }
         }
         Ok(())
     }
