@@ -11,16 +11,15 @@ use crate::output::{self, Agreement, Difference, Misprint};
 
 /// Compares an executable's `plain` run with the reference. `line_buffered` is a run with its output flushed by the line.
 pub fn compare(case: &Case, plain: &Run, line_buffered: Option<&Run>) -> Agreement {
-    let from_outside = |run| output::seen_from_outside(run, case.usage.returned);
-    let right = from_outside(case.expected_of(&plain.output).into());
+    let right = output::seen_from_outside(case.expected_of(&plain.output).into(), case.usage.returned);
     if output::compare(&right, plain) == Agreement::Same {
         return Agreement::Same;
     }
-    let readings = match case.is_evaluated() {
-        true => [Elements::AsStored, Elements::AsNumbers].map(|elements| Reading::of(case, elements)).into(),
-        false => vec![Reading { run: right.clone(), prints: Vec::new() }],
+    let readings = if case.is_evaluated() {
+        Reading::all_of(case)
+    } else {
+        vec![Reading { run: right.clone(), prints: Vec::new() }]
     };
-    let readings: Vec<_> = readings.into_iter().map(|it| Reading { run: from_outside(it.run), ..it }).collect();
     if readings.iter().any(|reading| output::compare(&reading.run, plain) == Agreement::Same) {
         return Agreement::Same;
     }
@@ -47,11 +46,19 @@ struct Reading<'a> {
 }
 
 impl Reading<'_> {
-    fn of(case: &Case, elements: Elements) -> Self {
-        let mut watcher = Watcher::new(&case.program, elements);
-        let run =
-            Run::from(Evaluator::default().run(&case.program, &[], case.nearby_limits(), &mut watcher)).into_owned();
-        Self { run, prints: watcher.prints }
+    /// One for each meaning of `get` that makes a difference to the program.
+    fn all_of(case: &Case) -> Vec<Self> {
+        let mut readings = Vec::new();
+        for elements in [Elements::AsStored, Elements::AsNumbers] {
+            let mut watcher = Watcher::new(&case.program, elements);
+            let mut evaluator = Evaluator::default();
+            let run = Run::from(evaluator.run(&case.program, &[], case.nearby_limits(), &mut watcher)).into_owned();
+            readings.push(Self { run: output::seen_from_outside(run, case.usage.returned), prints: watcher.prints });
+            if !watcher.do_elements_matter {
+                break;
+            }
+        }
+        readings
     }
 
     /// If a run with its output in order has these values and this ending, what keeps the plain run from being right.
@@ -76,12 +83,32 @@ impl Reading<'_> {
     }
 }
 
+/// The number that an executable may print in place of the text of a boolean or of null.
+pub fn number_for(text: &str) -> Option<u64> {
+    match text {
+        "true" => Some(1),
+        "false" | "null" => Some(0),
+        _ => None,
+    }
+}
+
 /// The misprint, if a value of this type and text is printed as the number that stands for it.
 fn as_a_number(ty: Type, text: &str, number: u64) -> Option<Misprint> {
-    match (ty, text.trim_end(), number) {
-        (Type::Bool, "false", 0) | (Type::Bool, "true", 1) => Some(Misprint::Boolean),
-        (Type::Null, _, 0) => Some(Misprint::Null),
-        (Type::Array, _, 1..) => Some(Misprint::Array),
+    let stands_for_it = number_for(text.trim_end()) == Some(number);
+    match ty {
+        Type::Bool if stands_for_it => Some(Misprint::Boolean),
+        Type::Null if stands_for_it => Some(Misprint::Null),
+        Type::Array if number > 0 => Some(Misprint::Array),
+        _ => None,
+    }
+}
+
+/// What [`Elements::AsNumbers`] gives in place of an element, if not the element itself.
+fn element_as_a_number(element: Value, heap: &Heap) -> Option<i64> {
+    match element {
+        Value::Null => Some(0),
+        Value::Str(_) if heap.is_missing_entry(element) => Some(0),
+        Value::Bool(truth) => Some(truth.into()),
         _ => None,
     }
 }
@@ -90,6 +117,8 @@ fn as_a_number(ty: Type, text: &str, number: u64) -> Option<Misprint> {
 struct Watcher<'a> {
     program: &'a Program,
     elements: Elements,
+    /// Whether `get` has given something that depends on `elements`.
+    do_elements_matter: bool,
     printed: FxHashSet<ExprId>,
     /// The type of each expression's last value.
     types: FxHashMap<ExprId, Type>,
@@ -111,7 +140,7 @@ impl<'a> Watcher<'a> {
                 printed.insert(line);
             }
         });
-        Self { program, elements, printed, types: FxHashMap::default(), prints: Vec::new() }
+        Self { program, elements, do_elements_matter: false, printed, types: FxHashMap::default(), prints: Vec::new() }
     }
 
     fn reads_an_element(&self, expr: ExprId) -> bool {
@@ -121,14 +150,15 @@ impl<'a> Watcher<'a> {
 }
 
 impl Hooks for Watcher<'_> {
-    fn value(&mut self, expr: ExprId, value: Value, heap: &Heap) -> Value {
-        let is_a_number = self.elements == Elements::AsNumbers && self.reads_an_element(expr);
-        let value = match value {
-            Value::Null if is_a_number => Value::Int(0),
-            Value::Str(_) if is_a_number && heap.is_missing_entry(value) => Value::Int(0),
-            Value::Bool(truth) if is_a_number => Value::Int(truth.into()),
-            other => other,
-        };
+    fn value(&mut self, expr: ExprId, mut value: Value, heap: &Heap) -> Value {
+        if self.reads_an_element(expr)
+            && let Some(number) = element_as_a_number(value, heap)
+        {
+            self.do_elements_matter = true;
+            if self.elements == Elements::AsNumbers {
+                value = Value::Int(number);
+            }
+        }
         self.types.insert(expr, value.ty());
         if self.printed.contains(&expr) {
             self.prints.push((heap.output().len(), value.ty()));

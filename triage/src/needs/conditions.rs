@@ -1,8 +1,11 @@
 //! The conditions of a program, and which of them had no part in a wrong run.
 
+use std::borrow::Cow;
+
 use hakofuzz_core::{Heap, UnOp, Value};
 use hakofuzz_engines::Run;
 use hakofuzz_lang::{Case, Evaluator, Expr, ExprId, Hooks, Program, Stmt, StmtId, shape};
+use hakofuzz_oracles::native;
 
 /// The expressions of a statement whose truth is asked for.
 pub(super) fn in_stmt(program: &Program, stmt: StmtId) -> Vec<ExprId> {
@@ -53,12 +56,8 @@ pub(super) fn bystanders(case: &Case, wrong: &Run) -> Vec<ExprId> {
 }
 
 /// The lines of an output as an executable may print them, in an order of their own.
-fn as_numbers(output: &str) -> Vec<&str> {
-    let as_a_number = |line| match line {
-        "true" => "1",
-        "false" | "null" => "0",
-        other => other,
-    };
+fn as_numbers(output: &str) -> Vec<Cow<'_, str>> {
+    let as_a_number = |line| native::number_for(line).map_or(Cow::from(line), |number| number.to_string().into());
     let mut lines: Vec<_> = output.lines().map(as_a_number).collect();
     lines.sort_unstable();
     lines
