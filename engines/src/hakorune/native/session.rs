@@ -12,13 +12,23 @@ use super::shortcut::{Host, Hosted, MODULE, Shortcut};
 use super::toolchain::{OPT, Toolchain};
 use crate::hakorune::binary::{Binary, MirFlag};
 use crate::hakorune::invoke::{File, Invoker, MIR_FILE};
-use crate::sandbox::{Executable, Finished, Status};
+use crate::sandbox::{Executable, Sandbox, Status};
 use crate::{Ending, Halt, Obstacle, Outcome, Reply, Route, Run, Session, Stage, Unit};
 
 pub(super) const EXECUTABLE: &str = "program";
 
-/// The outcome of a run, and the same with C's stdout flushed after each line.
-type Runs = (Outcome<'static>, Option<Outcome<'static>>);
+/// What became of a unit.
+struct Runs {
+    plain: Outcome<'static>,
+    /// The same with C's stdout flushed after each line, if it ran so.
+    line_buffered: Option<Outcome<'static>>,
+}
+
+impl From<Outcome<'static>> for Runs {
+    fn from(plain: Outcome<'static>) -> Self {
+        Self { plain, line_buffered: None }
+    }
+}
 
 pub(super) struct NativeSession<'a> {
     backend: &'a Backend,
@@ -50,13 +60,15 @@ impl<'a> NativeSession<'a> {
         self.backend.check_unchanged()?;
         match self.optimised(unit)? {
             Outcome::InvalidMir { gist, .. } => {
-                return Ok((Outcome::Refused(format!("its own verifier rejects the MIR: {gist}")), None));
+                return Ok(Outcome::Refused(format!("its own verifier rejects the MIR: {gist}")).into());
             }
             // The back end may be able to read what we cannot.
             mir @ (Outcome::Mir(_) | Outcome::Unable(Obstacle::MalformedMir(_))) => {
-                self.compiled.extend(unit.home.is_none().then(|| (unit.source().into_owned(), mir)));
+                if unit.home.is_none() {
+                    self.compiled.insert(unit.source().into_owned(), mir);
+                }
             }
-            other => return Ok((other, None)),
+            other => return Ok(other.into()),
         }
         let by_shortcut = if unit.takes_no_shortcut { None } else { self.in_the_host(unit)? };
         by_shortcut.map_or_else(|| self.linked(unit), Ok)
@@ -67,12 +79,6 @@ impl<'a> NativeSession<'a> {
         command.args(["--in", MIR_FILE, "--emit", emit, "--out", EXECUTABLE]);
         command.envs(Backend::variables(&self.backend.folder, self.toolchain)).env("NYASH_LLVM_ROUTE_TRACE", "1");
         command
-    }
-
-    fn failure(&self, finished: &Finished, unit: &Unit) -> Result<Runs, Halt> {
-        self.front.sandbox.check_room(finished)?;
-        let mir = fs::read_to_string(self.front.sandbox.path(MIR_FILE)).unwrap_or_default();
-        Ok((read_failure(finished, unit, &mir), None))
     }
 
     /// The CPU time that an executable gets, and whether that is more than any faithful run takes.
@@ -89,23 +95,26 @@ impl<'a> NativeSession<'a> {
         let (mut command, (cpu, is_ample)) = (self.driver("obj"), self.cpu_time(unit, 1));
         let (Some(host), sandbox) = (&mut self.host, &self.front.sandbox) else { return Ok(None) };
         // The shim parses the MIR some twenty times, and half of it is indentation.
-        let mir = fs::read_to_string(sandbox.path(MIR_FILE)).unwrap_or_default();
-        sandbox.write(MIR_FILE, &mir.lines().map(str::trim_start).collect::<String>())?;
+        let mir: String = mir_json(sandbox).lines().map(str::trim_start).collect();
+        sandbox.write(MIR_FILE, &mir)?;
         // When `opt` fails, the shim saves the IR that it has written.
         command.envs([(OPT, "false"), ("NYASH_LLVM_DUMP_IR", MODULE)]).envs(host.shortcut.preload());
         let finished = sandbox.run_of(&self.backend.driver, command, unit.budget, None)?;
-        if finished.status != Status::Exited(1) || !sandbox.path(MODULE).exists() {
-            return Ok(Some(self.failure(&finished, unit)?).filter(|(it, _)| matches!(it, Outcome::Refused(_))));
-        }
         sandbox.check_room(&finished)?;
-        let read = |finished| read_execution(&finished, unit, is_ample);
-        Ok(match host.run(sandbox, unit.budget, cpu)? {
-            Some(Hosted::Invalid(message)) => Some((Outcome::Broke(invalid_ir(&message)), None)),
-            Some(Hosted::Ran { plain, line_buffered }) => Some((read(plain), line_buffered.map(read))),
-            None => None,
+        if finished.status != Status::Exited(1) || !sandbox.path(MODULE).exists() {
+            let failure = read_failure(&finished, unit, &mir);
+            return Ok(matches!(failure, Outcome::Refused(_)).then(|| failure.into()));
         }
+        let read = |finished| read_execution(&finished, unit, is_ample);
+        let runs = match host.run(sandbox, unit.budget, cpu)? {
+            Some(Hosted::Invalid(message)) => Outcome::Broke(invalid_ir(&message)).into(),
+            Some(Hosted::Ran { plain, line_buffered }) => {
+                Runs { plain: read(plain), line_buffered: line_buffered.map(read) }
+            }
+            None => return Ok(None),
+        };
         // More time is what a linked executable gets.
-        .filter(|(plain, _)| !matches!(plain, Outcome::Unable(_))))
+        Ok(if matches!(runs.plain, Outcome::Unable(_)) { None } else { Some(runs) })
     }
 
     /// Upstream's own route.
@@ -114,7 +123,8 @@ impl<'a> NativeSession<'a> {
         command.arg("--nyrt").arg(&self.backend.folder);
         let finished = sandbox.run_of(&self.backend.driver, command, unit.budget.patient(), None)?;
         if finished.status != Status::Exited(0) || !sandbox.path(EXECUTABLE).exists() {
-            return self.failure(&finished, unit);
+            sandbox.check_room(&finished)?;
+            return Ok(read_failure(&finished, unit, &mir_json(sandbox)).into());
         }
         let executable = Executable::find(&sandbox.path(EXECUTABLE), None)?;
         let (cpu, is_ample) = self.cpu_time(unit, 4);
@@ -128,8 +138,13 @@ impl<'a> NativeSession<'a> {
             Outcome::Ran(Run { ending: Ending::Endless, .. }) | Outcome::Unable(_) => None,
             _ => Some(run(&self.toolchain.stdbuf, &["-oL", &format!("./{EXECUTABLE}")])?),
         };
-        Ok((plain, line_buffered))
+        Ok(Runs { plain, line_buffered })
     }
+}
+
+/// The MIR that the front end has left in its folder.
+fn mir_json(sandbox: &Sandbox) -> String {
+    fs::read_to_string(sandbox.path(MIR_FILE)).unwrap_or_default()
 }
 
 impl Session for NativeSession<'_> {
@@ -140,12 +155,13 @@ impl Session for NativeSession<'_> {
             self.compiled.clear();
         }
         for (position, unit) in units.iter().enumerate() {
-            let (outcome, line_buffered) = match stage {
+            let Runs { plain, line_buffered } = match stage {
                 Stage::Executable => self.execute(unit)?,
-                _ => (self.compiled.remove(&*unit.source()).map_or_else(|| self.optimised(unit), Ok)?, None),
+                _ if let Some(mir) = self.compiled.remove(&*unit.source()) => mir.into(),
+                _ => self.optimised(unit)?.into(),
             };
             let line_buffered = if let Some(Outcome::Ran(run)) = line_buffered { Some(run) } else { None };
-            receive(Reply { line_buffered, ..Reply::alone(position, outcome) });
+            receive(Reply { line_buffered, ..Reply::alone(position, plain) });
         }
         Ok(())
     }
