@@ -97,13 +97,6 @@ impl Configuration {
     }
 }
 
-impl Mode {
-    /// The mode of a configuration, unless it names one that this release does not have.
-    pub fn of(configuration: &Configuration) -> Option<Self> {
-        configuration.mode.as_ref().map_or(Some(Self::Default), |name| name.parse().ok())
-    }
-}
-
 impl fmt::Display for Configuration {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.mode {

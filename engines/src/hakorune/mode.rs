@@ -1,5 +1,7 @@
 //! The ways in which a Hakorune binary can be asked to compile and run.
 
+use crate::Configuration;
+
 /// A mode of the binary.
 #[derive(
     Debug,
@@ -36,6 +38,11 @@ pub enum Mode {
 impl Mode {
     /// Every mode.
     pub const ALL: &[Self] = <Self as strum::VariantArray>::VARIANTS;
+
+    /// The mode of a configuration, unless it names one that this release does not have.
+    pub fn of(configuration: &Configuration) -> Option<Self> {
+        configuration.mode.as_ref().map_or(Some(Self::Default), |name| name.parse().ok())
+    }
 
     pub(super) fn env(self) -> &'static [(&'static str, &'static str)] {
         // Without the first, the older version moves a strict run to a VM that is written in .hako.
