@@ -161,7 +161,7 @@ impl Checker {
                 function[block]
                     .get((position as usize).wrapping_sub(1))
                     .is_some_and(|inst| matches!(inst.op, Op::Phi(_)))
-                    && cfg.predecessors(block).iter().any(|&from| cfg.dominates(block, from))
+                    && cfg.is_header(block)
             };
             let rule = if is_header_phi(earlier) || is_header_phi(here) {
                 Rule::HeaderPhiDefinedTwice

@@ -1,7 +1,7 @@
 //! Where in its MIR a program goes wrong.
 
 use hakofuzz_ir::BlockId;
-use hakofuzz_ir::analysis::{Cfg, Structure};
+use hakofuzz_ir::analysis::Cfg;
 use hakofuzz_ir::mir::Module;
 use hakofuzz_judge::Failure;
 use hakofuzz_lang::Case;
@@ -25,8 +25,8 @@ impl Fault {
     /// None if the failure has no MIR.
     pub fn of(case: &Case, failure: &Failure) -> Option<Self> {
         let mir = failure.mir.as_ref()?;
-        let wrong = failure.wrong.as_ref().filter(|_| case.is_evaluated());
-        let parting = wrong.and_then(|_| first_wrong::find(case, mir, failure.phi_order));
+        let runs_wrongly = failure.wrong.is_some() && case.is_evaluated();
+        let parting = if runs_wrongly { first_wrong::find(case, mir, failure.phi_order) } else { None };
         let broken = failure.violations().find_map(Violation::place);
         let place = broken.map(|place| (place, place.block)).or(parting.as_ref().and_then(|parting| parting.place));
         let edge = place.and_then(|(place, _)| Edge::at(mir, place));
@@ -52,11 +52,9 @@ impl Edge {
     /// The kind of the edge of a place, if it has one.
     fn at(mir: &Module, place: Place) -> Option<Self> {
         let (function, from) = (mir.functions.get(place.function.index())?, place.from?);
-        let structure = Structure::of(function, &Cfg::of(function));
-        let is_a_latch =
-            structure.loops.iter().any(|found| found.header == place.block && found.latches.contains(&from));
-        Some(match Join::at(&structure, place.block) {
-            Join::Header if is_a_latch => Self::Back,
+        let cfg = Cfg::of(function);
+        Some(match Join::at(function, &cfg, place.block) {
+            Join::Header if cfg.latches(place.block).any(|latch| latch == from) => Self::Back,
             Join::Header => Self::LoopEntry,
             Join::Exit => Self::LoopExit,
             Join::Merge => Self::Merge,

@@ -48,7 +48,7 @@ impl SsaSlip {
     pub fn of(defect: &Defect, mir: &Module) -> Option<Self> {
         let (function, block) = (mir.functions.get(defect.place.function.index())?, defect.place.block);
         let cfg = Cfg::of(function);
-        let join = || Join::at(&Structure::of(function, &cfg), block);
+        let join = || Join::at(function, &cfg, block);
         Some(match defect.rule {
             Rule::PhiInputNotDominated { .. } if is_swapped(function, &cfg, block) => Self::Swapped,
             Rule::NeverDefined(_) | Rule::UseNotDominated(_) | Rule::PhiInputNotDominated { .. } => Self::Undefined,
@@ -65,10 +65,10 @@ impl SsaSlip {
 
 impl Join {
     /// What a block is to the loops of its function.
-    pub fn at(structure: &Structure, block: BlockId) -> Self {
-        if structure.loops.iter().any(|found| found.header == block) {
+    pub fn at(function: &Function, cfg: &Cfg, block: BlockId) -> Self {
+        if cfg.is_header(block) {
             Self::Header
-        } else if structure.loops.iter().any(|found| found.exits.iter().any(|&(_, to)| to == block)) {
+        } else if Structure::of(function, cfg).loops.iter().flat_map(|found| &found.exits).any(|&(_, to)| to == block) {
             Self::Exit
         } else {
             Self::Merge
@@ -82,7 +82,7 @@ fn is_swapped(function: &Function, cfg: &Cfg, block: BlockId) -> bool {
         function.params.contains(&value.value)
             || function.insts().any(|(home, inst)| inst.dst == Some(value.value) && cfg.dominates(home, edge.from))
     };
-    let is_header = cfg.predecessors(block).iter().any(|&from| cfg.dominates(block, from));
+
     let mut phis = function.phis().filter(|&(home, ..)| home == block);
-    !is_header && phis.all(|(_, _, inputs)| matches!(inputs, [a, b] if reaches(a, b) && reaches(b, a)))
+    !cfg.is_header(block) && phis.all(|(_, _, inputs)| matches!(inputs, [a, b] if reaches(a, b) && reaches(b, a)))
 }

@@ -75,7 +75,7 @@ impl Cfg {
     }
 
     /// The closest block that every path to `block` goes through first.
-    pub fn immediate_dominator(&self, block: BlockId) -> Option<BlockId> {
+    pub(super) fn immediate_dominator(&self, block: BlockId) -> Option<BlockId> {
         Some(BlockId(self.nodes[block.index()].idom)).filter(|&idom| idom.0 != NONE && idom != block)
     }
 
@@ -84,6 +84,16 @@ impl Cfg {
     pub fn dominates(&self, dominator: BlockId, block: BlockId) -> bool {
         let (outer, inner) = (&self.nodes[dominator.index()], &self.nodes[block.index()]);
         outer.rank != NONE && inner.rank != NONE && inner.first.wrapping_sub(outer.first) < outer.size
+    }
+
+    /// The sources of the back edges into a block.
+    pub fn latches(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
+        self.predecessors(block).iter().copied().filter(move |&from| self.dominates(block, from))
+    }
+
+    /// Whether a block is the header of a loop.
+    pub fn is_header(&self, block: BlockId) -> bool {
+        self.latches(block).next().is_some()
     }
 
     fn find_order(&mut self, entry: BlockId) {

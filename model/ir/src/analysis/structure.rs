@@ -49,8 +49,7 @@ impl Structure {
         let mut is_test = vec![false; function.blocks.len()];
         let mut loops: Vec<Loop> = Vec::new();
         for &header in cfg.reverse_postorder() {
-            let latches: Vec<_> =
-                cfg.predecessors(header).iter().copied().filter(|&from| cfg.dominates(header, from)).collect();
+            let latches: Vec<_> = cfg.latches(header).collect();
             if latches.is_empty() {
                 continue;
             }
