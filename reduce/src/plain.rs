@@ -10,15 +10,12 @@ pub(crate) fn is_plainly_written(program: &Program) -> bool {
     program.walk_exprs(&mut |expr| sensible &= is_sensible(program, expr));
     sensible
         && shape::sites(program).iter().all(|site| match program[site.stmt] {
-            Stmt::Expr(expr) if site.index > 0 => !matches!(program[expr], Expr::Block(_)) && !continues(program, expr),
+            Stmt::Expr(expr) if site.index > 0 => {
+                !matches!(program[expr], Expr::Block(_)) && !shape::continues_a_line(program, expr)
+            }
             Stmt::Return(None) => site.index + 1 == program.block(site.block).len(),
             _ => true,
         })
-}
-
-/// Whether an expression at the start of a line could be read as the rest of the line before.
-fn continues(program: &Program, expr: ExprId) -> bool {
-    program.show_expr(expr).to_string().starts_with(['(', '[', '-', '%'])
 }
 
 fn is_sensible(program: &Program, expr: ExprId) -> bool {
@@ -46,7 +43,7 @@ fn is_sensible(program: &Program, expr: ExprId) -> bool {
         }
         Expr::Block(block) => {
             let is_first = program.block(program[block].body).is_empty();
-            is_first || program[block].value.is_none_or(|value| !continues(program, value))
+            is_first || program[block].value.is_none_or(|value| !shape::continues_a_line(program, value))
         }
         _ => true,
     }

@@ -4,12 +4,12 @@
 
 use hakofuzz_core::{Limits, List, Value};
 use hakofuzz_engines::Halt;
-use hakofuzz_judge::{Failure, Judge, Visibility};
-use hakofuzz_lang::{BlockId, CallForm, Case, Expr, MethodId, Program, Stmt, StmtId, shape};
+use hakofuzz_judge::{Depth, Failure, Judge, Visibility};
+use hakofuzz_lang::{BlockId, CallForm, Case, Expr, ExprId, MethodId, Program, Stmt, StmtId, shape};
 
 const ZERO: Expr = Expr::Literal(Value::Int(0));
 
-fn statement(program: &mut Program, make: fn(hakofuzz_lang::ExprId) -> Stmt, value: Expr) -> StmtId {
+fn statement(program: &mut Program, make: fn(ExprId) -> Stmt, value: Expr) -> StmtId {
     let value = program.exprs.push(value);
     program.stmts.push(make(value))
 }
@@ -18,15 +18,11 @@ fn return_zero(program: &mut Program) -> StmtId {
     statement(program, |zero| Stmt::Return(Some(zero)), ZERO)
 }
 
-fn runs_off_its_end(program: &Program, body: BlockId) -> bool {
-    !program.block(body).last().is_some_and(|&last| shape::always_leaves(program, last))
-}
-
 /// Whether `main` prints, and gives nothing but 0.
 fn is_a_test(case: &Case, main: MethodId) -> bool {
     let (program, body) = (&case.program, case.program[main].body);
     let gives_more = |stmt| matches!(stmt, Stmt::Return(value) if value.is_none_or(|value| program[value] != ZERO));
-    !case.output.is_empty() && !runs_off_its_end(program, body) && !program.any_stmt(body, gives_more)
+    !case.output.is_empty() && shape::ends_by_leaving(program, body) && !program.any_stmt(body, gives_more)
 }
 
 /// `main` prints each result in place of returning it.
@@ -43,7 +39,7 @@ fn print_results(program: &mut Program, main: MethodId) {
 
 /// Ends a body, unless it ends already, by printing some values and returning 0.
 fn append(program: &mut Program, body: BlockId, shown: &[Expr]) {
-    if runs_off_its_end(program, body) {
+    if !shape::ends_by_leaving(program, body) {
         let mut stmts: Vec<_> = shown.iter().map(|&value| statement(program, Stmt::Print, value)).collect();
         stmts.push(return_zero(program));
         shape::splice(program, body, program.block(body).len(), 0, &stmts);
@@ -93,7 +89,7 @@ pub fn as_tests(case: &Case) -> Vec<Case> {
 pub fn failing_test(judge: &mut Judge, case: &Case, failure: &Failure) -> Result<Option<Case>, Halt> {
     let mut hidden = None;
     for test in as_tests(case) {
-        match judge.judge_like(&test, hakofuzz_judge::Depth::Full, failure)?.failure() {
+        match judge.judge_like(&test, Depth::Full, failure)?.failure() {
             Some(now) if now.blame == failure.blame && now.visibility == Visibility::InRun => return Ok(Some(test)),
             Some(now) if now.blame == failure.blame => hidden = hidden.or(Some(test)),
             _ => {}

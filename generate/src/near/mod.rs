@@ -61,7 +61,7 @@ fn edited(seed: &Seed, bytes: &mut Unstructured) -> Option<Seed> {
 /// Only a program that gives an integer can share a process.
 fn end_with_a_result(program: &mut Program) {
     let Some(body) = program.entry.map(|entry| program[entry].body) else { return };
-    if !program.block(body).last().is_some_and(|&last| shape::always_leaves(program, last)) {
+    if !shape::ends_by_leaving(program, body) {
         let zero = program.exprs.push(Expr::Literal(Value::Int(0)));
         let leave = program.stmts.push(Stmt::Return(Some(zero)));
         shape::splice(program, body, program.block(body).len(), 0, &[leave]);

@@ -20,9 +20,9 @@ pub(crate) fn declare_classes_first(program: &mut Program) {
     }
 }
 
-/// Whether an expression at the start of a line could be read as going on with the line before.
+/// [`shape::continues_a_line`], which a block does too, since it is printed in parentheses there.
 pub(super) fn continues_a_line(program: &Program, expr: ExprId) -> bool {
-    matches!(program[expr], Expr::Block(_)) || program.show_expr(expr).to_string().starts_with(['(', '[', '-', '%'])
+    matches!(program[expr], Expr::Block(_)) || shape::continues_a_line(program, expr)
 }
 
 /// Whether a program means the same however line breaks are taken, whether or not a block expression is a scope, and

@@ -6,12 +6,22 @@ use crate::{Arm, BlockId, BoxForm, Expr, ExprId, Method, MethodId, Program, Stmt
 
 /// Whether control never gets past a statement.
 pub fn always_leaves(program: &Program, stmt: StmtId) -> bool {
-    let leaves = |block| program.block(block).last().is_some_and(|&last| always_leaves(program, last));
+    let leaves = |block| ends_by_leaving(program, block);
     match program[stmt] {
         Stmt::If(_, then, Some(otherwise), _) => leaves(then) && leaves(otherwise),
         Stmt::Block(block) | Stmt::Try(block, ..) => leaves(block),
         other => other.is_exit(),
     }
+}
+
+/// Whether control never gets past the last statement of a block.
+pub fn ends_by_leaving(program: &Program, block: BlockId) -> bool {
+    program.block(block).last().is_some_and(|&last| always_leaves(program, last))
+}
+
+/// Whether the text of an expression, at the start of a line, could be read as going on with the line before.
+pub fn continues_a_line(program: &Program, expr: ExprId) -> bool {
+    program.show_expr(expr).to_string().starts_with(['(', '[', '-', '%'])
 }
 
 /// Where a statement stands.
