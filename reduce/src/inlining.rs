@@ -16,34 +16,27 @@ const MAX_COPIES: usize = 4;
 /// Each method inlined at all its calls, or else made static.
 pub(crate) fn methods(program: &Program, execution: &Execution) -> Vec<Edit> {
     let (mut calls, mut edits) = (calls::by_method(program, execution), Vec::new());
-    let count = program.methods.len();
+
     // Initialisers come last, since what is inlined later stands closer to its `new`.
     let mut ids: Vec<_> = program.methods.keys().rev().filter(|&id| program[id].verbatim.is_none()).collect();
     ids.sort_by_key(|&id| program[id].kind == MethodKind::Initialiser);
     for id in ids {
         let Some(calls) = calls.remove(&id) else {
-            edits.push(Edit::new("move a method that nothing calls into `main`", move |program| {
-                if program.methods.len() == count {
-                    into_entry(program, id);
-                }
+            edits.push(Edit::of_methods("move a method that nothing calls into `main`", program, move |program| {
+                into_entry(program, id)
             }));
             continue;
         };
         if calls.len() <= MAX_COPIES && calls.iter().all(|call| call.site.method != id) && program.entry != Some(id) {
             let calls = calls.clone();
-            // Inlining renumbers methods and copies calls, so the other edits wait for the next round.
-            edits.push(Edit::new("inline a method", move |program| {
-                if program.methods.len() == count {
-                    calls.iter().rev().for_each(|&call| inline(program, id, call));
-                    program.retain_methods(|other| other != id);
-                }
+            edits.push(Edit::of_methods("inline a method", program, move |program| {
+                calls.iter().rev().for_each(|&call| inline(program, id, call));
+                program.retain_methods(|other| other != id);
             }));
         }
         if shape::has_receiver(program, id) && program[id].kind == MethodKind::Named {
-            edits.push(Edit::new("make a method static", move |program| {
-                if program.methods.len() == count {
-                    make_static(program, id, &calls);
-                }
+            edits.push(Edit::of_methods("make a method static", program, move |program| {
+                make_static(program, id, &calls)
             }));
         }
     }

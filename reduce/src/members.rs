@@ -77,7 +77,7 @@ fn remove_param(program: &mut Program, method: MethodId, param: VarId, calls: &[
     }
     program[method].params = program.var_lists.add(params.into_iter().filter(|&other| other != param));
     let constant = literal(program, value);
-    substitute(program, param, constant, false);
+    substitute(program, param, constant);
 }
 
 fn rename(program: &mut Program, method: MethodId, calls: &[Call]) {

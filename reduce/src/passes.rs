@@ -10,31 +10,33 @@ use crate::{canonical, cells, constructs, expressions, inlining, members, statem
 /// Proposes edits of one kind.
 pub(crate) type Pass = fn(&Program, &Execution) -> Vec<Edit>;
 
-/// Large cuts come first, since they make every later test cheaper. Spellings and shadowing go before anything
-/// else can come to depend on them, and constants last, since they change a program's shape least.
-const PASSES: [Pass; 9] = [
-    canonical::spellings,
-    statements::removals,
-    structure::flattenings,
-    statements::variables,
-    expressions::simplifications,
-    structure::rearrangements,
-    expressions::constants,
-    canonical::operators,
-    canonical::order,
-];
-
-/// The passes for a program beyond the core subset. They run before [`PASSES`] gets to expressions.
-const WIDER: [Pass; 4] = [constructs::plainer, members::trimmings, inlining::methods, cells::locals];
-/// How many of [`PASSES`] come before those.
-const BEFORE_WIDER: usize = 2;
-
-/// One round of passes, each with whether it is only for wider programs. Arrays are the last resort.
-pub(crate) fn round() -> impl Iterator<Item = (Pass, bool)> + Clone {
-    let (early, late) = PASSES.split_at(BEFORE_WIDER);
-    let tagged = |passes: &'static [Pass], is_wider| passes.iter().map(move |&pass| (pass, is_wider));
-    tagged(early, false).chain(tagged(&WIDER, true)).chain(tagged(late, false)).chain(tagged(&[cells::arrays], true))
+/// The programs that a pass is tried on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Scope {
+    All,
+    /// Those beyond the core subset.
+    Wider,
 }
+
+/// One round of passes. Large cuts come first, since they make every later test cheaper. Spellings and shadowing go
+/// before anything else can come to depend on them, and constants late, since they change a program's shape least.
+/// Arrays are the last resort.
+pub(crate) const ROUND: [(Pass, Scope); 14] = [
+    (canonical::spellings, Scope::All),
+    (statements::removals, Scope::All),
+    (constructs::plainer, Scope::Wider),
+    (members::trimmings, Scope::Wider),
+    (inlining::methods, Scope::Wider),
+    (cells::locals, Scope::Wider),
+    (structure::flattenings, Scope::All),
+    (statements::variables, Scope::All),
+    (expressions::simplifications, Scope::All),
+    (structure::rearrangements, Scope::All),
+    (expressions::constants, Scope::All),
+    (canonical::operators, Scope::All),
+    (canonical::order, Scope::All),
+    (cells::arrays, Scope::Wider),
+];
 
 const MAX_NEIGHBOURS: usize = 2_000;
 
@@ -42,7 +44,7 @@ const MAX_NEIGHBOURS: usize = 2_000;
 pub fn neighbours(case: &Case) -> Vec<Case> {
     let (source, execution) = (case.program.to_string(), Execution::of(case));
     let is_wide = is_wide(&case.program);
-    let passes = round().filter(|&(_, is_wider)| is_wide || !is_wider);
+    let passes = ROUND.into_iter().filter(|&(_, scope)| scope == Scope::All || is_wide);
     let edits = passes.flat_map(|(pass, _)| pass(&case.program, &execution)).take(MAX_NEIGHBOURS);
     let mut neighbours: Vec<_> = edits
         .map(|edit| {

@@ -6,7 +6,7 @@ use crate::Predicate;
 use crate::edit::Edit;
 use crate::execution::Execution;
 use crate::names::{self, Kept};
-use crate::passes::{self, Pass};
+use crate::passes::{Pass, ROUND, Scope};
 use crate::plain::is_plainly_written;
 use crate::size::Size;
 use crate::{halves, unreached};
@@ -59,11 +59,11 @@ impl<'a> Reduction<'a> {
     /// Runs the passes until none makes progress, and says whether any did.
     pub fn shrink<P: Predicate>(&mut self, predicate: &mut P) -> Result<bool, P::Stop> {
         let before = self.size.clone();
-        let (length, mut idle) = (passes::round().count(), 0);
-        for (pass, is_wider) in passes::round().cycle() {
-            let applies = !is_wider || self.size.is_wide();
+        let mut idle = 0;
+        for (pass, scope) in ROUND.into_iter().cycle() {
+            let applies = scope == Scope::All || self.size.is_wide();
             idle = if applies && self.run_pass(pass, predicate)? { 0 } else { idle + 1 };
-            if idle == length {
+            if idle == ROUND.len() {
                 // What kept the names from being changed may have gone by now.
                 if !self.rename(predicate)? {
                     break;

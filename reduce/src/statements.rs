@@ -78,16 +78,21 @@ pub(crate) fn removals(program: &Program, execution: &Execution) -> Vec<Edit> {
     edits
 }
 
-/// Removes a variable's declaration, and its assignments unless `by` is a variable that takes them over.
-pub(crate) fn substitute(program: &mut Program, var: VarId, by: Expr, takes_over: bool) {
-    program.exprs.values_mut().filter(|expr| **expr == Expr::Var(var)).for_each(|expr| *expr = by);
-    if let (Expr::Var(heir), true) = (by, takes_over) {
-        for stmt in program.stmts.values_mut() {
-            if let Stmt::Assign(target, _) | Stmt::Compound(_, target, _) = stmt {
-                *target = if *target == var { heir } else { *target };
-            }
+/// Lets `heir` take over the reads and the assignments of a variable.
+fn merge(program: &mut Program, var: VarId, heir: VarId) {
+    for stmt in program.stmts.values_mut() {
+        if let Stmt::Assign(target, _) | Stmt::Compound(_, target, _) = stmt
+            && *target == var
+        {
+            *target = heir;
         }
     }
+    substitute(program, var, Expr::Var(heir));
+}
+
+/// Removes a variable's declaration and assignments, and puts `by` wherever it is read.
+pub(crate) fn substitute(program: &mut Program, var: VarId, by: Expr) {
+    program.exprs.values_mut().filter(|expr| **expr == Expr::Var(var)).for_each(|expr| *expr = by);
     remove_where(program, |program, stmt| {
         program[stmt].assigned() == Some(var) || matches!(program[stmt], Stmt::Local(local, _) if local == var)
     });
@@ -100,21 +105,21 @@ pub(crate) fn variables(program: &Program, execution: &Execution) -> Vec<Edit> {
         let Stmt::Local(var, value) = program[site.stmt] else { continue };
         let Some(value) = value else {
             edits.push(Edit::new("replace a variable by null", move |program| {
-                substitute(program, var, Expr::Literal(Value::Null), false)
+                substitute(program, var, Expr::Literal(Value::Null))
             }));
             continue;
         };
         if let Some(seen) = execution.values(value).first().cloned() {
             edits.push(Edit::new("replace a variable by its first value", move |program| {
                 let constant = literal(program, &seen);
-                substitute(program, var, constant, false);
+                substitute(program, var, constant);
             }));
         }
         edits.push(Edit::new("replace a variable by its initialiser", move |program| {
             let reads = |expr| program.any_expr(expr, |inner| inner == Expr::Var(var));
             let mut inside = program.blocks_in(value).into_iter().flat_map(|block| shape::exprs_in(program, block));
             if !reads(value) && !inside.any(reads) {
-                substitute(program, var, program[value], false);
+                substitute(program, var, program[value]);
             }
         }));
         let others = sites.iter().filter(|other| {
@@ -124,9 +129,7 @@ pub(crate) fn variables(program: &Program, execution: &Execution) -> Vec<Edit> {
         });
         for other in others.take(40) {
             if let Stmt::Local(heir, _) = program[other.stmt] {
-                edits.push(Edit::new("merge two variables", move |program| {
-                    substitute(program, var, Expr::Var(heir), true)
-                }));
+                edits.push(Edit::new("merge two variables", move |program| merge(program, var, heir)));
             }
         }
     }

@@ -73,7 +73,6 @@ pub(crate) fn flattenings(program: &Program, _: &Execution) -> Vec<Edit> {
             }));
         }
     }
-    // Inlining renumbers methods, so once one call is inlined the others wait for the next round.
     let calls =
         sites.iter().flat_map(|&site| shape::exprs_of(program, site.stmt).into_iter().map(move |expr| (site, expr)));
     let calls: Vec<_> = calls.filter(|&(_, expr)| matches!(program[expr], Expr::Call(..))).collect();
@@ -82,12 +81,7 @@ pub(crate) fn flattenings(program: &Program, _: &Execution) -> Vec<Edit> {
         if calls.iter().filter(|&&(_, other)| callee(other) == callee(call)).count() == 1
             && callee(call) != Some(site.method)
         {
-            let methods = program.methods.len();
-            edits.push(Edit::new("inline a call", move |program| {
-                if program.methods.len() == methods {
-                    inline(program, site, call);
-                }
-            }));
+            edits.push(Edit::of_methods("inline a call", program, move |program| inline(program, site, call)));
         }
     }
     edits
