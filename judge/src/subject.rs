@@ -6,7 +6,7 @@
 use hakofuzz_engines::{Engine, Halt};
 use hakofuzz_lang::Case;
 use hakofuzz_oracles::DoubtKind;
-use hakofuzz_oracles::gate::{self, MirCheck, Ruling, Side, Standing, Tries, Undecided, Waivers};
+use hakofuzz_oracles::gate::{self, MirCheck, Ruling, RulingOnTries, Side, Standing, Tries, Undecided, Waivers};
 
 use crate::{Depth, Failure, Judge, Judgement, Verdict};
 
@@ -96,10 +96,10 @@ impl<'e> Subject<'e> {
     fn compare_tries(&mut self, case: &Case, mut bases: Vec<Side>, head: Judgement) -> Result<Comparison, Halt> {
         let mut heads = vec![head];
         let mut ruled = self.rule_after(TRIES, case, &mut bases, &mut heads)?;
-        if let (Ruling::Undecided(Undecided::Unsteady), ..) = ruled {
+        if ruled.ruling == Ruling::Undecided(Undecided::Unsteady) {
             ruled = self.rule_after(MORE_TRIES, case, &mut bases, &mut heads)?;
         }
-        let (ruling, base_at, head_at) = ruled;
+        let RulingOnTries { ruling, base_at, head_at } = ruled;
         let sides: Vec<_> = heads.iter().map(Judgement::side).collect();
         let varies = |sides: &[Side]| sides.iter().any(|side| side.standing != sides[0].standing);
         let flaky = (varies(&sides) || varies(&bases)).then(|| Tries::of(&sides));
@@ -113,7 +113,7 @@ impl<'e> Subject<'e> {
         case: &Case,
         bases: &mut Vec<Side>,
         heads: &mut Vec<Judgement>,
-    ) -> Result<(Ruling, usize, usize), Halt> {
+    ) -> Result<RulingOnTries, Halt> {
         while heads.len() < tries {
             heads.push(self.head.judge(case, Depth::Full)?);
         }
@@ -144,7 +144,8 @@ impl<'e> Subject<'e> {
                 (again.standing, again.mir) == (first.standing, first.mir)
             })
         };
-        for _ in 0..if ruling == Ruling::Red { REPEATS_FOR_RED } else { REPEATS_TO_EXCUSE } {
+        let times = if ruling == Ruling::Red { REPEATS_FOR_RED } else { REPEATS_TO_EXCUSE };
+        for _ in 0..times {
             if let Some(judge) = &mut self.base
                 && !does_as(judge, base)?
             {

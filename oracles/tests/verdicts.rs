@@ -134,7 +134,7 @@ proptest! {
     #[test]
     fn failing_more_often_never_helps_head(base in 0..=40usize, head in 0..40usize) {
         let tries = |failing| (0..40).map(|n| Side::checked(if n < failing { Standing::Wrong } else { Standing::Right })).collect::<Vec<_>>();
-        let is_green = |head| rule_on_tries(&tries(base), &tries(head), Waivers::default()).0.is_green();
+        let is_green = |head| rule_on_tries(&tries(base), &tries(head), Waivers::default()).ruling.is_green();
         prop_assert!(is_green(head) || !is_green(head + 1));
         prop_assert!(is_green(base) && is_green(0));
         prop_assert!(base > 34 || !is_green(40));

@@ -1,8 +1,4 @@
-//! The gate's table: what it means that one program, in one configuration, went from BASE to HEAD.
-//!
-//! Each ruling stands by itself, and a gate takes the worst. So another program or configuration can only add failures.
-
-use std::collections::BTreeMap;
+//! The standings, the rulings, and the table from the ones to the others.
 
 use serde::{Deserialize, Serialize};
 
@@ -152,58 +148,4 @@ fn cell(base: Standing, head: Standing, outcome_differs: bool, waivers: Waivers)
         (Right | Latent, Refused) | (Right | Refused, Latent) => Ruling::Red,
         (Right | Latent | Refused | Broke, Wrong) | (Right | Latent | Refused | Wrong, Broke) => Ruling::Red,
     }
-}
-
-/// How many tries of a flaky program had each standing.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Tries(BTreeMap<Standing, u8>);
-
-impl Tries {
-    /// Counts those of up to 255 tries that could be judged.
-    pub fn of(sides: &[Side]) -> Self {
-        let mut counts = BTreeMap::new();
-        for standing in sides.iter().filter_map(|side| side.standing.ok()) {
-            *counts.entry(standing).or_default() += 1;
-        }
-        Self(counts)
-    }
-
-    /// So many tries in the same proportions, mixed evenly. None if none was counted.
-    pub fn spread_over(&self, tries: usize) -> impl Iterator<Item = Standing> {
-        // A prime stride larger than any total visits every counted try in turn.
-        const STRIDE: usize = 1_543;
-        let counted = self.0.iter().rev().flat_map(|(&standing, &count)| std::iter::repeat_n(standing, count.into()));
-        let counted: Vec<_> = counted.collect();
-        (0..tries).filter_map(move |n| Some(counted[(n * STRIDE).checked_rem(counted.len())?]))
-    }
-}
-
-/// A worse ruling that BASE never earns must show in this many tries to count.
-const SURE_AGAINST_NONE: usize = 7;
-/// Otherwise HEAD's excess must be this many standard deviations.
-const SURE_DEVIATIONS: f64 = 4.0;
-/// An excess of up to this many is put down to chance.
-const CHANCE_DEVIATIONS: f64 = 2.0;
-
-/// Compares compilers that do not always do the same, from as many tries of each. It gives the ruling, and the
-/// positions of the try of BASE and of the try of HEAD that it rests on.
-pub fn rule_on_tries(base: &[Side], head: &[Side], waivers: Waivers) -> (Ruling, usize, usize) {
-    let rulings = base.iter().enumerate().map(|(at, standard)| {
-        let worse = |tries: &[Side]| tries.iter().filter(|side| !rule(standard, side, waivers).is_green()).count();
-        let (base_worse, head_worse) = (worse(base), worse(head));
-        let each = head.iter().map(|side| rule(standard, side, waivers)).enumerate();
-        let (head_at, worst) = each.max_by_key(|&(_, ruling)| ruling).unwrap_or((0, Ruling::Pass));
-        let share = (base_worse + head_worse) as f64 / (base.len() + head.len()) as f64;
-        let deviation = ((base.len() + head.len()) as f64 * share * (1.0 - share)).sqrt();
-        let excess = head_worse as f64 - base_worse as f64;
-        let ruling = match (base_worse, head_worse) {
-            (_, 0) | (0, SURE_AGAINST_NONE..) => worst,
-            (0, _) => Ruling::Undecided(Undecided::Unsteady),
-            _ if excess > SURE_DEVIATIONS * deviation => worst,
-            _ if excess > CHANCE_DEVIATIONS * deviation => Ruling::Undecided(Undecided::Unsteady),
-            _ => Ruling::Note,
-        };
-        (ruling, at, head_at)
-    });
-    rulings.max().unwrap_or((Ruling::Undecided(Undecided::Base), 0, 0))
 }
