@@ -7,7 +7,8 @@ use hakofuzz_engines::Halt;
 use hakofuzz_lang::{Basis, Case};
 use hakofuzz_oracles::gate::Standing;
 
-use crate::{Depth, Judgement, Subject};
+use crate::judge::Transcript;
+use crate::{Depth, Judge, Judgement, Subject};
 
 /// How many more times BASE must do the same before HEAD is held to it. One that varies half of the time gets through
 /// this once in a million times.
@@ -31,18 +32,24 @@ impl Subject<'_> {
         if let Some(base) = &mut self.base
             && let Some(first) = base.transcript(open)?
         {
-            let case = open.clone().held_to(Basis::Base, first.0.clone(), Some(first.1));
+            let case = open.clone().held_to(Basis::Base, first.output.clone(), Some(first.exit_code));
             let head = self.head.judge(&case, Depth::Full)?;
             let differs = head.side().standing == Ok(Standing::Wrong);
-            let mut repeats = if differs { REPEATS_TO_TRUST } else { 0 };
-            while repeats > 0 && !base_varies {
-                base_varies = base.transcript(open)?.as_ref() != Some(&first);
-                repeats -= 1;
-            }
+            base_varies = differs && !keeps_to(base, open, &first)?;
             if !base_varies {
                 return Ok(HeldToBase { case, base_varies, head });
             }
         }
         Ok(HeldToBase { case: open.clone(), base_varies, head: self.head.judge(open, Depth::Full)? })
     }
+}
+
+/// Whether BASE does again and again what it did at `first`.
+fn keeps_to(base: &mut Judge, case: &Case, first: &Transcript) -> Result<bool, Halt> {
+    for _ in 0..REPEATS_TO_TRUST {
+        if base.transcript(case)?.as_ref() != Some(first) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }

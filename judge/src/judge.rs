@@ -2,7 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use hakofuzz_engines::{Capabilities, Counters, Ending, Engine, Halt, Outcome, Route, Run, Session, Stage, Unit};
+use hakofuzz_engines::{
+    Capabilities, Counters, Ending, Engine, Halt, Outcome, Reply, Route, Run, Session, Stage, Unit,
+};
 use hakofuzz_ir::mir::PhiOrder;
 use hakofuzz_lang::Case;
 use hakofuzz_oracles::blame::{Blame, Health};
@@ -15,6 +17,13 @@ use crate::{Depth, Failure, Judgement, Observations, Screened, Verdict, Visibili
 
 /// How long a program that passes is tried again.
 const TIME_TO_PROVOKE: Duration = Duration::from_secs(20);
+
+/// All that a process shows of a run.
+#[derive(PartialEq, Eq)]
+pub(crate) struct Transcript {
+    pub output: String,
+    pub exit_code: u8,
+}
 
 /// Judges programs on one engine. An error means that the work cannot go on; a wrong program is a [`Verdict`].
 pub struct Judge<'e> {
@@ -89,9 +98,19 @@ impl<'e> Judge<'e> {
         if !capabilities.is_external() {
             return Ok(in_process.judge(&mut **session, capabilities.is_deterministic, case, depth, seen)?.into());
         }
-        Ok(pipeline::judge_all(&mut **session, *capabilities, &[(case, depth)], &[Unit::alone(case)], seen)
-            .complete()?
-            .remove(0))
+        self.judge_unit(case, depth, Unit::alone(case), seen)
+    }
+
+    /// Takes the unit of one program through the stages of an external engine.
+    fn judge_unit(
+        &mut self,
+        case: &Case,
+        depth: Depth,
+        unit: Unit,
+        seen: &mut Observations,
+    ) -> Result<Judgement, Halt> {
+        let screened = pipeline::judge_all(&mut *self.session, self.capabilities, &[(case, depth)], &[unit], seen);
+        Ok(screened.complete()?.remove(0))
     }
 
     /// Judges one program alone.
@@ -109,10 +128,8 @@ impl<'e> Judge<'e> {
         if !self.capabilities.is_native() || case.incomparable().is_some() {
             return Ok(None);
         }
-        let (unit, seen) = (Unit { takes_no_shortcut: true, ..Unit::alone(case) }, &mut Observations::default());
-        let screened =
-            pipeline::judge_all(&mut *self.session, self.capabilities, &[(case, Depth::Full)], &[unit], seen);
-        Ok(Some(screened.complete()?.remove(0).verdict))
+        let unit = Unit { takes_no_shortcut: true, ..Unit::alone(case) };
+        Ok(Some(self.judge_unit(case, Depth::Full, unit, &mut Observations::default())?.verdict))
     }
 
     /// The verdict of every oracle, tried again while it passes: up to `tries` times in all, and for a while at most.
@@ -131,15 +148,10 @@ impl<'e> Judge<'e> {
 
     /// The failure of refusing a program that was right before. It is the back end's if that was given MIR.
     pub fn new_refusal(&mut self, case: &Case, reason: String) -> Result<Failure, Halt> {
-        let mut blame = Blame::Lowering;
-        if self.capabilities.is_native() {
-            pipeline::ask(&mut *self.session, Stage::Optimised, &[Unit::alone(case)], |reply| {
-                if let Outcome::Mir(_) = reply.outcome {
-                    blame = Blame::Backend;
-                }
-            })?;
-        }
-        Ok(Failure::newly_refused(reason, blame))
+        let is_mir = |reply: Reply| matches!(reply.outcome, Outcome::Mir(_));
+        let was_given_mir =
+            self.capabilities.is_native() && pipeline::ask_alone(&mut *self.session, Stage::Optimised, case, is_mir)?;
+        Ok(Failure::newly_refused(reason, if was_given_mir { Blame::Backend } else { Blame::Lowering }))
     }
 
     /// Judges a program to a depth, and counts a refusal as a failure if `like` is one.
@@ -167,26 +179,19 @@ impl<'e> Judge<'e> {
         } else {
             Stage::Lowered
         };
-        let mut seen = None;
-        pipeline::ask(&mut *self.session, stage, &[Unit::alone(case)], |reply| {
-            seen = Some(Inspection::of(case, reply.outcome))
-        })?;
-        Ok(foresee(case, seen.expect("an engine answers for each unit"), like))
+        let seen = pipeline::ask_alone(&mut *self.session, stage, case, |reply| Inspection::of(case, reply.outcome))?;
+        Ok(foresee(case, seen, like))
     }
 
-    /// What a program prints on an external engine and its exit code, if it comes to an end by itself.
-    pub(crate) fn transcript(&mut self, case: &Case) -> Result<Option<(String, u8)>, Halt> {
-        let mut transcript = None;
-        pipeline::ask(&mut *self.session, self.capabilities.run(), &[Unit::alone(case)], |reply| {
-            transcript = match reply.outcome {
-                Outcome::Ran(Run { output, ending: Ending::Complained { .. } }) if output.is_empty() => None,
-                Outcome::Ran(Run { output, ending: Ending::Exited(code) | Ending::Complained { code, .. } }) => {
-                    Some((output.into_owned(), code))
-                }
-                _ => None,
-            };
-        })?;
-        Ok(transcript)
+    /// What a program does on an external engine, if it comes to an end by itself.
+    pub(crate) fn transcript(&mut self, case: &Case) -> Result<Option<Transcript>, Halt> {
+        pipeline::ask_alone(&mut *self.session, self.capabilities.run(), case, |reply| match reply.outcome {
+            Outcome::Ran(Run { output, ending: Ending::Complained { .. } }) if output.is_empty() => None,
+            Outcome::Ran(Run { output, ending: Ending::Exited(code) | Ending::Complained { code, .. } }) => {
+                Some(Transcript { output: output.into_owned(), exit_code: code })
+            }
+            _ => None,
+        })
     }
 
     /// The route of each outermost loop of a program, in order, as far as the engine tells.

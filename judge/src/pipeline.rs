@@ -16,12 +16,7 @@ fn may_be_chance(reply: &Reply) -> bool {
 }
 
 /// Hands `take` the reply for each unit, in any order. A unit that met bad luck is tried again, alone.
-pub(crate) fn ask(
-    session: &mut dyn Session,
-    stage: Stage,
-    units: &[Unit],
-    mut take: impl FnMut(Reply),
-) -> Result<(), Halt> {
+fn ask(session: &mut dyn Session, stage: Stage, units: &[Unit], mut take: impl FnMut(Reply)) -> Result<(), Halt> {
     let mut unlucky = Vec::new();
     session.produce(stage, units, &mut |reply| {
         if may_be_chance(&reply) { unlucky.push(reply.unit) } else { take(reply) }
@@ -32,6 +27,18 @@ pub(crate) fn ask(
         session.produce(stage, &[again], &mut |reply| take(Reply { unit: position, ..reply }))?;
     }
     Ok(())
+}
+
+/// What `read` makes of the reply for a program in a file of its own.
+pub(crate) fn ask_alone<T>(
+    session: &mut dyn Session,
+    stage: Stage,
+    case: &Case,
+    read: impl Fn(Reply) -> T,
+) -> Result<T, Halt> {
+    let mut answer = None;
+    ask(session, stage, &[Unit::alone(case)], |reply| answer = Some(read(reply)))?;
+    Ok(answer.expect("an engine answers for each unit"))
 }
 
 /// Judges each case, whose unit stands at the same position.
@@ -64,22 +71,17 @@ fn inspect(
 ) -> Result<(), Halt> {
     if capabilities.is_native() {
         // The back end sees nothing but the optimised MIR, which is at hand. Where that will do, no other need be written.
-        let open: Vec<_> = (0..trials.len()).filter(|&index| trials[index].wants_mir()).collect();
-        let asked: Vec<_> = open.iter().map(|&index| units[index].clone()).collect();
-        ask(session, Stage::Optimised, &asked, |reply| {
-            let trial = &mut trials[open[reply.unit]];
-            trial.add_if_blameless(Stage::Optimised, Inspection::of(trial.case, reply.outcome));
+        inspect_stage(session, Stage::Optimised, &mut trials, units, |trial, inspection| {
+            trial.add_if_blameless(Stage::Optimised, inspection);
         })?;
     }
     for stage in [Stage::Lowered, Stage::Optimised] {
-        let open: Vec<_> = (0..trials.len()).filter(|&index| trials[index].wants_mir()).collect();
         if capabilities.withheld.contains(stage) {
-            open.iter().for_each(|&index| trials[index].add(stage, Inspection::unknown(Doubt::MirWithheld)));
+            for trial in trials.iter_mut().filter(|trial| trial.wants_mir()) {
+                trial.add(stage, Inspection::unknown(Doubt::MirWithheld));
+            }
         } else if capabilities.stages.contains(stage) {
-            let asked: Vec<_> = open.iter().map(|&index| units[index].clone()).collect();
-            ask(session, stage, &asked, |reply| {
-                let trial = &mut trials[open[reply.unit]];
-                let inspection = Inspection::of(trial.case, reply.outcome);
+            inspect_stage(session, stage, &mut trials, units, |trial, inspection| {
                 if let (Stage::Lowered, None, Some(mir)) = (stage, &inspection.wrong, &inspection.mir) {
                     seen.observe_phis(mir);
                 }
@@ -87,12 +89,29 @@ fn inspect(
             })?;
         }
     }
-    if capabilities.stages.contains(Stage::RunUnoptimised) {
+    let stage = Stage::RunUnoptimised;
+    if capabilities.stages.contains(stage) {
         for trial in trials.into_iter().filter(|trial| trial.may_be_hidden()) {
-            ask(session, Stage::RunUnoptimised, &[Unit::alone(trial.case)], |reply| {
-                trial.add_unoptimised(RunResult::of(trial.case, Stage::RunUnoptimised, reply));
-            })?;
+            let result = ask_alone(session, stage, trial.case, |reply| RunResult::of(trial.case, stage, reply))?;
+            trial.add_unoptimised(result);
         }
     }
     Ok(())
+}
+
+/// Hands `take` each trial that wants more MIR, with that of one stage.
+fn inspect_stage(
+    session: &mut dyn Session,
+    stage: Stage,
+    trials: &mut [&mut Trial],
+    units: &[Unit],
+    mut take: impl FnMut(&mut Trial, Inspection),
+) -> Result<(), Halt> {
+    let open: Vec<_> = (0..trials.len()).filter(|&index| trials[index].wants_mir()).collect();
+    let asked: Vec<_> = open.iter().map(|&index| units[index].clone()).collect();
+    ask(session, stage, &asked, |reply| {
+        let trial = &mut trials[open[reply.unit]];
+        let inspection = Inspection::of(trial.case, reply.outcome);
+        take(trial, inspection);
+    })
 }
