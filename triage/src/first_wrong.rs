@@ -22,14 +22,27 @@ pub(crate) struct FirstWrong {
     pub place: Option<(Place, BlockId)>,
 }
 
-/// An operator, or none for a `print`, with its operands as text. An operand that is not known matches anything.
+/// What the two runs are lined up by.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Operation {
+    Binary(BinOp),
+    Print,
+}
+
+/// An operation with its operands as text. An operand that is not known matches anything.
 struct Event<At> {
-    op: Option<BinOp>,
+    op: Operation,
     operands: Vec<Option<String>>,
     at: At,
 }
 
+/// One of the reference, at a statement and with the expressions of its operands.
+type SourceEvent = Event<(StmtId, Vec<ExprId>)>;
+/// One of the MIR, after an edge into a merge and in a block.
+type MirEvent = Event<(Place, BlockId)>;
+
 impl<At> Event<At> {
+    /// The positions of the operands that are known to differ.
     fn differences<Other>(&self, other: &Event<Other>) -> Vec<usize> {
         let pairs = self.operands.iter().zip(&other.operands).enumerate();
         pairs.filter(|(_, (a, b))| a.is_some() && b.is_some() && a != b).map(|(index, _)| index).collect()
@@ -56,13 +69,17 @@ struct Reference<'a> {
     program: &'a Program,
     values: FxHashMap<ExprId, Option<String>>,
     running: Vec<StmtId>,
-    events: Vec<Event<(StmtId, Vec<ExprId>)>>,
+    events: Vec<SourceEvent>,
 }
 
 impl Reference<'_> {
-    fn record(&mut self, op: Option<BinOp>, exprs: Vec<ExprId>) {
-        let is_constant = exprs.iter().all(|&expr| matches!(self.program[expr], Expr::Literal(_))) && op.is_some();
-        if let (Some(&stmt), false) = (self.running.last(), is_constant || self.events.len() == MAX_EVENTS) {
+    fn record(&mut self, op: Operation, exprs: Vec<ExprId>) {
+        let is_constant =
+            exprs.iter().all(|&expr| matches!(self.program[expr], Expr::Literal(_))) && op != Operation::Print;
+        if !is_constant
+            && self.events.len() < MAX_EVENTS
+            && let Some(&stmt) = self.running.last()
+        {
             let operands = exprs.iter().map(|expr| self.values.get(expr).cloned().flatten()).collect();
             self.events.push(Event { op, operands, at: (stmt, exprs) });
         }
@@ -73,10 +90,10 @@ impl Hooks for Reference<'_> {
     fn value(&mut self, expr: ExprId, value: Value, heap: &Heap) -> Value {
         self.values.insert(expr, show(value, heap));
         if let Expr::Binary(op, ..) = self.program[expr] {
-            self.record(Some(op), shape::operands(self.program, expr));
+            self.record(Operation::Binary(op), shape::operands(self.program, expr));
         }
         if self.running.last().is_some_and(|&stmt| self.program[stmt] == Stmt::Print(expr)) {
-            self.record(None, vec![expr]);
+            self.record(Operation::Print, vec![expr]);
         }
         value
     }
@@ -91,7 +108,8 @@ impl Hooks for Reference<'_> {
     }
 }
 
-fn events_of_mir(case: &Case, mir: &Module, phi_order: PhiOrder) -> (Vec<Event<(Place, BlockId)>>, Option<Place>) {
+/// The events of a run of the MIR, and the last edge into a merge that it takes.
+fn events_of_mir(case: &Case, mir: &Module, phi_order: PhiOrder) -> (Vec<MirEvent>, Option<Place>) {
     let graphs: Vec<_> = mir.functions.iter().map(Cfg::of).collect();
     let (mut values, mut events, mut merge) = (FxHashMap::default(), Vec::new(), None::<Place>);
     let mut interpreter = Interpreter::default();
@@ -100,10 +118,8 @@ fn events_of_mir(case: &Case, mir: &Module, phi_order: PhiOrder) -> (Vec<Event<(
         if events.len() == MAX_EVENTS {
             return;
         }
-        let (function, here) = (
-            &mir.functions[step.function.index()],
-            Place { function: step.function, block: step.block, from: step.from },
-        );
+        let function = &mir.functions[step.function.index()];
+        let here = Place { function: step.function, block: step.block, from: step.from };
         if graphs[step.function.index()].predecessors(step.block).len() > 1
             || merge.is_none_or(|merge| merge.function != step.function)
         {
@@ -115,7 +131,7 @@ fn events_of_mir(case: &Case, mir: &Module, phi_order: PhiOrder) -> (Vec<Event<(
             inst.op.operands(&function.lists, |id| {
                 operands.push(values.get(&(step.function, Some(id))).cloned().flatten())
             });
-            let op = if let Op::Binary(op, ..) = inst.op { Some(op) } else { None };
+            let op = if let Op::Binary(op, ..) = inst.op { Operation::Binary(op) } else { Operation::Print };
             events.push(Event { op, operands, at: (merge.unwrap_or(here), step.block) });
         }
         values.insert((step.function, inst.dst), show(step.value, heap));
@@ -131,48 +147,35 @@ pub(crate) fn find(case: &Case, mir: &Module, phi_order: PhiOrder) -> Option<Fir
     let mut rest = actual.as_slice();
     for event in &reference.events {
         // A lowering may compute more than the source does, but prints no more.
-        let reach = rest.iter().position(|other| other.op.is_none()).map_or(rest.len(), |print| print + 1);
-        if let Some(found) =
-            rest[..reach].iter().position(|other| other.op == event.op && event.differences(other).is_empty())
-        {
+        let reach = rest.iter().position(|other| other.op == Operation::Print).map_or(rest.len(), |print| print + 1);
+        let near = &rest[..reach];
+        if let Some(found) = near.iter().position(|other| other.op == event.op && event.differences(other).is_empty()) {
             rest = &rest[found + 1..];
             continue;
         }
-        let (stmt, exprs) = &event.at;
-        let statement = on_one_line(program.show_head(*stmt));
-        let is_var = |index: &usize| {
-            matches!(
-                program[exprs[*index]],
-                Expr::Var(_)
-                    | Expr::Call(..)
-                    | Expr::Builtin(..)
-                    | Expr::Method(..)
-                    | Expr::Field(..)
-                    | Expr::Match(..)
-                    | Expr::Block(_)
-            )
-        };
-        let counterpart = rest[..reach].iter().filter(|other| other.op == event.op).find_map(|other| {
-            Some(event.differences(other))
-                .filter(|indices| indices.iter().all(is_var))
-                .map(|indices| (other, indices[0]))
-        });
-        return Some(match counterpart {
-            Some((other, index)) => {
-                let [right, wrong] =
-                    [&event.operands, &other.operands].map(|operands| operands[index].clone().unwrap_or_default());
-                let text = format!(
-                    "In `{statement}`, `{}` is {wrong} and should be {right}",
-                    on_one_line(program.show_expr(exprs[index]))
-                );
-                FirstWrong { text, place: Some(other.at) }
-            }
-            None => {
-                let place = rest.first().map(|next| next.at).or(last_merge.map(|merge| (merge, merge.block)));
-                FirstWrong { text: format!("`{statement}` should run next, and does not"), place }
-            }
-        });
+        return Some(wrong_operand(program, event, near).unwrap_or_else(|| {
+            let statement = on_one_line(program.show_head(event.at.0));
+            let place = rest.first().map(|next| next.at).or(last_merge.map(|merge| (merge, merge.block)));
+            FirstWrong { text: format!("`{statement}` should run next, and does not"), place }
+        }));
     }
-    let extra = rest.iter().find(|event| event.op.is_none()).or(rest.last())?;
+    let extra = rest.iter().find(|event| event.op == Operation::Print).or(rest.last())?;
     Some(FirstWrong { text: "The MIR computes or prints more than the program does".to_owned(), place: Some(extra.at) })
+}
+
+/// The account of a `missing` event, if one of those `near` it in the MIR differs only in values that are read.
+fn wrong_operand(program: &Program, missing: &SourceEvent, near: &[MirEvent]) -> Option<FirstWrong> {
+    use Expr::{Block, Builtin, Call, Field, Match, Method, Var};
+    let (stmt, exprs) = &missing.at;
+    let is_read = |index: usize| {
+        matches!(program[exprs[index]], Var(_) | Call(..) | Builtin(..) | Method(..) | Field(..) | Match(..) | Block(_))
+    };
+    let counterpart =
+        near.iter().find(|other| other.op == missing.op && missing.differences(other).into_iter().all(is_read))?;
+    let index = *missing.differences(counterpart).first()?;
+    let (right, wrong) = (missing.operands[index].as_ref()?, counterpart.operands[index].as_ref()?);
+    let statement = on_one_line(program.show_head(*stmt));
+    let operand = on_one_line(program.show_expr(exprs[index]));
+    let text = format!("In `{statement}`, `{operand}` is {wrong} and should be {right}");
+    Some(FirstWrong { text, place: Some(counterpart.at) })
 }
