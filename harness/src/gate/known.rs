@@ -30,7 +30,7 @@ pub struct KnownFile {
     #[serde(default, rename = "finding", skip_serializing_if = "Vec::is_empty")]
     pub(super) findings: Vec<KnownFinding>,
     #[serde(rename = "configuration")]
-    pub(super) configurations: Vec<Others>,
+    pub(super) configurations: Vec<KnownConfiguration>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -72,7 +72,7 @@ pub(super) struct KnownFailure {
 /// One configuration, with the hashes of the programs that do not fail in it.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Others {
+pub(super) struct KnownConfiguration {
     pub target: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub mode: Option<String>,
@@ -88,15 +88,15 @@ pub(super) struct Others {
     pub flaky: BTreeMap<String, Tries>,
 }
 
-impl Others {
+impl KnownConfiguration {
     pub fn configuration(&self) -> Configuration {
         Configuration { target: self.target.clone(), mode: self.mode.clone() }
     }
 }
 
 impl KnownFailure {
-    pub fn is_in(&self, others: &Others) -> bool {
-        self.target == others.target && self.mode == others.mode
+    pub fn is_in(&self, configuration: &KnownConfiguration) -> bool {
+        self.target == configuration.target && self.mode == configuration.mode
     }
 }
 

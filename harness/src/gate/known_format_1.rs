@@ -9,7 +9,7 @@ use hakofuzz_oracles::gate::{MirCheck, Side, Standing};
 use hakofuzz_oracles::{DoubtKind, Violation};
 use serde::Deserialize;
 
-use super::known::{KnownFailure, KnownFile, KnownFinding, KnownProgram, Others};
+use super::known::{KnownConfiguration, KnownFailure, KnownFile, KnownFinding, KnownProgram};
 
 const ENDLESS: &str = "endless loop";
 
@@ -74,20 +74,20 @@ impl From<File> for KnownFile {
             title,
             issue,
         });
-        let others = Others { right: others.right, refused: others.not_compared, ..Others::default() };
-        Self { format, programs: Some(generated), findings: findings.collect(), configurations: vec![others] }
+        let only =
+            KnownConfiguration { right: others.right, refused: others.not_compared, ..KnownConfiguration::default() };
+        Self { format, programs: Some(generated), findings: findings.collect(), configurations: vec![only] }
     }
 }
 
 /// What an entry of format 1 stands for, given what HEAD does `now` in one of so many configurations.
 pub(super) fn reread(recorded: Side, now: &Judgement, configurations: usize) -> Side {
-    let (is_internal, overflows) = match &now.verdict {
-        Verdict::Failed(failure) => (
-            matches!(failure.lead, Violation::Broke(Breakage::Internal { .. })),
-            failure.lead == Violation::Broke(Breakage::StackOverflow),
-        ),
-        _ => (false, false),
+    let breakage = match &now.verdict {
+        Verdict::Failed(failure) if let Violation::Broke(breakage) = &failure.lead => Some(breakage),
+        _ => None,
     };
+    let is_internal = matches!(breakage, Some(Breakage::Internal { .. }));
+    let overflows = breakage == Some(&Breakage::StackOverflow);
     let (head, is_refused) = (now.side(), matches!(now.verdict, Verdict::Refused(_)));
     match recorded.standing {
         Ok(Standing::Refused) if is_internal || head.standing.is_err() => head,

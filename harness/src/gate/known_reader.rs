@@ -4,7 +4,7 @@ use std::path::Path;
 
 use hakofuzz_engines::{Configuration, Engine};
 
-use super::known::{FORMAT, KnownFile, Others};
+use super::known::{FORMAT, KnownConfiguration, KnownFile};
 use super::known_format_1;
 use crate::format::{self, Versioned};
 use crate::input::{self, BadInput};
@@ -33,7 +33,8 @@ impl KnownFile {
 
     /// The configurations that it records and these engines are not.
     pub fn untested(&self, engines: &[&dyn Engine]) -> Vec<Configuration> {
-        let recorded = self.configurations.iter().filter(|_| !self.is_format_1()).map(Others::configuration);
+        let recorded =
+            self.configurations.iter().filter(|_| !self.is_format_1()).map(KnownConfiguration::configuration);
         recorded.filter(|one| engines.iter().all(|engine| engine.configuration() != *one)).collect()
     }
 
@@ -47,7 +48,7 @@ impl KnownFile {
             configurations.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ")
         };
         let tested: Vec<_> = engines.iter().map(|engine| engine.configuration()).collect();
-        let recorded: Vec<_> = self.configurations.iter().map(Others::configuration).collect();
+        let recorded: Vec<_> = self.configurations.iter().map(KnownConfiguration::configuration).collect();
         let written_for = if self.is_format_1() {
             // Only the built-in lowerings, with a fault, have outcomes that name a result.
             let outcomes = || self.failing().flat_map(|program| &program.failures).map(|failure| &failure.outcome);

@@ -7,7 +7,7 @@ use hakofuzz_engines::{Configuration, Engine};
 use hakofuzz_oracles::gate::{Ruling, Standing};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::known::{FORMAT, KnownFailure, KnownFile, KnownFinding, KnownProgram, Others, hash};
+use super::known::{FORMAT, KnownConfiguration, KnownFailure, KnownFile, KnownFinding, KnownProgram, hash};
 use super::suite::Suite;
 use crate::files::{Durability, write_atomically};
 use crate::input::Named;
@@ -42,9 +42,10 @@ impl KnownFile {
         let finding_of: FxHashMap<_, _> = inputs.collect();
         let mut cells: Vec<_> = results.cells.iter().filter(|cell| is_wanted(cell)).collect();
         cells.sort_by_key(|cell| (cell.program, cell.engine));
-        let mut hashes = vec![FxHashSet::default(); engines.len()];
-        cells.iter().for_each(|cell| _ = hashes[cell.engine].insert(hash(&suite.programs[cell.program].source)));
-        positions.iter().zip(&hashes).for_each(|(&position, hashes)| self.forget(position, hashes));
+        for (engine, &position) in positions.iter().enumerate() {
+            let own = cells.iter().filter(|cell| cell.engine == engine);
+            self.forget(position, &own.map(|cell| hash(&suite.programs[cell.program].source)).collect());
+        }
 
         for cell in cells {
             let named = &suite.programs[cell.program];
@@ -60,9 +61,9 @@ impl KnownFile {
 
     /// The position of a configuration, which is added if need be.
     fn position_of(&mut self, configuration: Configuration) -> usize {
-        self.configurations.iter().position(|others| others.configuration() == configuration).unwrap_or_else(|| {
+        self.configurations.iter().position(|known| known.configuration() == configuration).unwrap_or_else(|| {
             let Configuration { target, mode } = configuration;
-            self.configurations.push(Others { target, mode, ..Others::default() });
+            self.configurations.push(KnownConfiguration { target, mode, ..KnownConfiguration::default() });
             self.configurations.len() - 1
         })
     }
@@ -79,15 +80,15 @@ impl KnownFile {
 
     /// Takes some programs out of the configuration at a position.
     fn forget(&mut self, position: usize, hashes: &FxHashSet<String>) {
-        let others = &mut self.configurations[position];
-        for set in [&mut others.right, &mut others.refused, &mut others.mir_unchecked] {
+        let configuration = &mut self.configurations[position];
+        for set in [&mut configuration.right, &mut configuration.refused, &mut configuration.mir_unchecked] {
             set.retain(|hash| !hashes.contains(hash));
         }
-        others.inconclusive.retain(|hash, _| !hashes.contains(hash));
-        others.flaky.retain(|hash, _| !hashes.contains(hash));
+        configuration.inconclusive.retain(|hash, _| !hashes.contains(hash));
+        configuration.flaky.retain(|hash, _| !hashes.contains(hash));
         for finding in &mut self.findings {
             for program in finding.programs.iter_mut().filter(|program| hashes.contains(&hash(&program.source))) {
-                program.failures.retain(|failure| !failure.is_in(others));
+                program.failures.retain(|failure| !failure.is_in(configuration));
             }
             finding.programs.retain(|program| !program.failures.is_empty());
         }
@@ -121,10 +122,12 @@ impl KnownFile {
     }
 }
 
-impl Others {
+impl KnownConfiguration {
     /// Notes what HEAD did with the program that has this hash. A failure is handed back, to go under its finding.
     fn record(&mut self, hash: String, cell: &Cell) -> Option<KnownFailure> {
-        self.flaky.extend(cell.flaky.clone().map(|tries| (hash.clone(), tries)));
+        if let Some(tries) = &cell.flaky {
+            self.flaky.insert(hash.clone(), tries.clone());
+        }
         if cell.head.mir.is_lacking() {
             self.mir_unchecked.insert(hash.clone());
         }
