@@ -47,3 +47,9 @@ pub fn some_of(names: &[impl AsRef<str>]) -> String {
         more => format!("{} and {more} more", shown.join(", ")),
     }
 }
+
+/// Some items with commas between them, or `none`.
+pub fn listed(items: impl IntoIterator<Item = impl std::fmt::Display>) -> String {
+    let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
+    if items.is_empty() { "none".to_owned() } else { items.join(", ") }
+}

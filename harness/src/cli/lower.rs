@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use hakofuzz::text::listed;
 use hakofuzz_ir::json::{write_joinir, write_mir};
 use hakofuzz_lang::{Program, VarId};
 use hakofuzz_lowering::{Fragment, Lowered};
@@ -70,9 +71,7 @@ fn listing(
     lowered: &Lowered,
     Fragment { method, stmt, plan, joinir, boundary, .. }: &Fragment,
 ) -> String {
-    let line = |label: &str, items: Vec<String>| {
-        format!("; {label}: {}\n", if items.is_empty() { "none".to_owned() } else { items.join(", ") })
-    };
+    let line = |label: &str, items: Vec<String>| format!("; {label}: {}\n", listed(items));
     let names = |vars: &[VarId]| vars.iter().map(|&var| program.name(var).to_owned()).collect();
     let inputs = boundary
         .join_inputs
