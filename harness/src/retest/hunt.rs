@@ -90,7 +90,11 @@ impl<'a> Hunt<'a> {
         chosen.truncate(MAX_TELLING + POSSIBLE);
         // Only of the programs that the finding was met in is it known that they were once accepted.
         let was_accepted = refused_alike.iter().find(|(source, _)| self.finding.examples.contains(source));
-        if let Some(remaining) = was_accepted.cloned().or(self.first_with_the_bug(&chosen)?) {
+        let remaining = match was_accepted {
+            Some(refused) => Some(refused.clone()),
+            None => self.first_with_the_bug(&chosen)?,
+        };
+        if let Some(remaining) = remaining {
             let reason = format!("its program is right, but this one has the same bug on {}", remaining.1);
             Ok(Answer { remaining: Some(remaining), ..Answer::new(Status::PartlyFixed, reason) })
         } else if !refused_alike.is_empty() {
