@@ -69,7 +69,11 @@ fn inputs(Fragment { boundary, joinir, .. }: &Fragment, rules: &mut Vec<Rule>) {
     let mut known: FxHashSet<ValueId> = boundary.condition_bindings.iter().map(|binding| binding.join_value).collect();
     joinir.definitions(|id, _| _ = known.insert(id));
     for inst in joinir.insts() {
-        inst.operands(&joinir.lists, |id| rules.extend(known.insert(id).then_some(Rule::UnboundOperand(id.0))));
+        inst.operands(&joinir.lists, |id| {
+            if known.insert(id) {
+                rules.push(Rule::UnboundOperand(id.0));
+            }
+        });
     }
 }
 
@@ -102,10 +106,9 @@ fn copies(program: &Program, fragment: &Fragment, lowered: &Lowered, rules: &mut
     }
     for binding in &fragment.boundary.condition_bindings {
         let count = counts.get(&(host_ids.get(&binding.join_value).copied(), binding.host_value)).copied().unwrap_or(0);
-        rules.extend(
-            (count != 1)
-                .then(|| Rule::BindingNotCopiedOnce { variable: program.name(binding.var).to_owned(), copies: count }),
-        );
+        if count != 1 {
+            rules.push(Rule::BindingNotCopiedOnce { variable: program.name(binding.var).to_owned(), copies: count });
+        }
     }
 }
 

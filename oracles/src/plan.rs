@@ -87,12 +87,16 @@ fn route(program: &Program, body: BlockId, locals: &FxHashSet<VarId>) -> Pattern
     let is_local = |expr| matches!(expr, Expr::Var(var) if locals.contains(&var));
     let trims =
         |stmt| matches!(stmt, Stmt::If(test, ..) if program.any_expr(test, is_local) && stmt.blocks().any(breaks));
-    match () {
-        _ if has(program, body, &|stmt| stmt == Stmt::Continue) => Pattern::Continue,
-        _ if has(program, body, &trims) => Pattern::Trim,
-        _ if breaks(body) => Pattern::Break,
-        _ if has(program, body, &|stmt| matches!(stmt, Stmt::If(..))) => Pattern::IfPhi,
-        _ => Pattern::SimpleWhile,
+    if has(program, body, &|stmt| stmt == Stmt::Continue) {
+        Pattern::Continue
+    } else if has(program, body, &trims) {
+        Pattern::Trim
+    } else if breaks(body) {
+        Pattern::Break
+    } else if has(program, body, &|stmt| matches!(stmt, Stmt::If(..))) {
+        Pattern::IfPhi
+    } else {
+        Pattern::SimpleWhile
     }
 }
 

@@ -156,7 +156,10 @@ impl Checker {
         definitions.resize(function.value_count as usize, None);
         let mut define = |value: ValueId, here: Definition| {
             let Some(slot) = definitions.get_mut(value.index()) else { return };
-            let Some(earlier) = *slot else { return *slot = Some(here) };
+            let Some(earlier) = *slot else {
+                *slot = Some(here);
+                return;
+            };
             let is_header_phi = |Definition { block, position }| {
                 function[block]
                     .get((position as usize).wrapping_sub(1))
@@ -191,7 +194,9 @@ impl Checker {
             for (position, inst) in (1..).zip(insts) {
                 if let Op::Phi(inputs) = inst.op {
                     let phi = function.value_number(inst.dst.unwrap_or_default());
-                    self.broken.extend((!at_top).then_some((Rule::MisplacedPhi(phi), block, None)));
+                    if !at_top {
+                        self.broken.push((Rule::MisplacedPhi(phi), block, None));
+                    }
                     phis += 1;
                     self.phi(function, block, phi, &function.inputs[inputs], phis);
                     continue;

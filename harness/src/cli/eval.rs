@@ -68,10 +68,9 @@ impl Args {
             .into());
         };
         let entry = module.entry.map(|entry| &module.functions[entry.index()]);
-        self.check_arguments(
-            entry.map(|entry| entry.params.len()),
-            entry.is_some_and(|entry| !entry.block_numbers.is_empty()),
-        )?;
+        // Only what was read as MIR has numbers for its blocks.
+        let is_mir = entry.is_some_and(|entry| !entry.block_numbers.is_empty());
+        self.check_arguments(entry.map(|entry| entry.params.len()), is_mir)?;
         if ssa::check(module).is_empty() {
             module.simplify();
         }
@@ -92,25 +91,26 @@ impl Args {
 
     fn show(&self, outcome: Outcome, unknown: &[Unmodelled]) -> Result<Exit> {
         print(outcome.output)?;
-        let (exit, message) = match outcome.end {
+        let trap = match outcome.end {
             Ok(Returned::Null) => return Ok(Exit::Clean),
-            Ok(result) => (Exit::Clean, format!("result: {result}")),
-            Err(Trap::Limit(Limit::Fuel)) => (
-                Exit::Unable,
-                format!("error: {}: ran out of fuel after {} steps; --fuel gives more", self.file.display(), self.fuel),
-            ),
-            Err(trap @ Trap::Limit(_)) => (Exit::Unable, format!("error: {}: {trap}", self.file.display())),
-            Err(Trap::UnknownOp) => (
-                Exit::Unable,
-                format!(
-                    "error: {}: reached an unknown op, one of: {}",
-                    self.file.display(),
-                    unknown.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
-                ),
-            ),
-            Err(trap) => (Exit::Findings, format!("error: {}: {trap}", self.file.display())),
+            Ok(result) => {
+                say(format_args!("result: {result}"));
+                return Ok(Exit::Clean);
+            }
+            Err(trap) => trap,
         };
-        say(message);
+        let (exit, cause) = match trap {
+            Trap::Limit(Limit::Fuel) => {
+                (Exit::Unable, format!("ran out of fuel after {} steps; --fuel gives more", self.fuel))
+            }
+            Trap::Limit(_) => (Exit::Unable, trap.to_string()),
+            Trap::UnknownOp => {
+                let ops: Vec<_> = unknown.iter().map(ToString::to_string).collect();
+                (Exit::Unable, format!("reached an unknown op, one of: {}", ops.join(", ")))
+            }
+            _ => (Exit::Findings, trap.to_string()),
+        };
+        say(format_args!("error: {}: {cause}", self.file.display()));
         Ok(exit)
     }
 }

@@ -83,7 +83,9 @@ impl Args {
         if let Some(file) = &self.bisect {
             return Ok(bisect::judge(file, &self.files, &self.target, self.refusal_is_bad));
         }
-        self.written().map_or(Ok(()), check_writable_file)?;
+        if let Some(path) = self.written() {
+            check_writable_file(path)?;
+        }
         let has_contents = |path: &&Path| path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
         let path = self.known.as_deref().or(self.written().filter(has_contents));
         let file = path.map(KnownFile::read).transpose()?;
@@ -94,7 +96,9 @@ impl Args {
         if let (Some(coverage), Some(base)) = (&mut targets.coverage, &self.base) {
             coverage.compare_with(base, self.base_commit.as_deref())?;
         }
-        path.zip(file.as_ref()).map_or(Ok(()), |(path, file)| self.check_fits(path, file, &targets))?;
+        if let (Some(path), Some(file)) = (path, &file) {
+            self.check_fits(path, file, &targets)?;
+        }
 
         let corpus = Corpus::load(self.corpus.as_deref().or(Some(Path::new("corpus")).filter(|dir| dir.is_dir())));
         let suite = self.suite(corpus.programs, chosen, file.as_ref(), &targets)?;
@@ -111,11 +115,12 @@ impl Args {
         };
         corpus.skipped.into_iter().for_each(|skip| record.progress.settled.skip(skip));
         let Some(path) = self.written() else {
-            record.gating.accept =
-                self.command_to_accept(file.as_ref(), &targets).filter(|_| record.results().failing > 0);
+            if record.results().failing > 0 {
+                record.gating.accept = self.command_to_accept(file.as_ref(), &targets);
+            }
             return conclude(&record, store, self.output.json, targets.stop());
         };
-        let new_file = |results: &Results| self.new_file(file.clone(), &targets, &suite, results);
+        let new_file = |results: &Results| self.new_file(file, &targets, &suite, results);
         self.write(path, new_file, &targets, record, store)
     }
 
@@ -227,7 +232,9 @@ impl Args {
             return file;
         }
         let mut file = KnownFile::of(suite, &targets.engines(), results);
-        old.iter().for_each(|old| file.keep_links_of(old));
+        if let Some(old) = &old {
+            file.keep_links_of(old);
+        }
         file
     }
 
@@ -235,7 +242,7 @@ impl Args {
     fn write(
         &self,
         path: &Path,
-        new_file: impl Fn(&Results) -> KnownFile,
+        new_file: impl FnOnce(&Results) -> KnownFile,
         targets: &Targets,
         mut record: Record,
         store: Option<Store>,

@@ -140,7 +140,8 @@ impl Args {
     /// The first engine that fails the program, unless a back end fails it worse. It is an error if none does and not
     /// all could judge it.
     fn first_failure<'a>(&self, targets: &'a Targets, case: &Case) -> Result<Option<(&'a dyn Engine, Failure)>> {
-        let (mut is_right, mut refusal, mut doubt, mut first) = (false, None, None, None);
+        let mut first: Option<(&dyn Engine, Failure)> = None;
+        let (mut is_right, mut refusal, mut doubt) = (false, None, None);
         for engine in targets.engines() {
             let is_native = engine.capabilities().is_native();
             if first.is_some() && !is_native {
@@ -153,12 +154,15 @@ impl Args {
             }
             match judgement.verdict {
                 Verdict::Failed(failure) => {
-                    first = first
-                        .filter(|(_, known): &(_, Failure)| known.precedence() >= failure.precedence())
-                        .or(Some((engine, *failure)));
+                    if first.as_ref().is_none_or(|(_, known)| failure.precedence() > known.precedence()) {
+                        first = Some((engine, *failure));
+                    }
                 }
                 Verdict::Agreed { .. } => is_right = true,
-                Verdict::Refused(reason) => (is_right, refusal) = (is_right && !is_native, Some(reason)),
+                Verdict::Refused(reason) => {
+                    is_right &= !is_native;
+                    refusal = Some(reason);
+                }
                 Verdict::Inconclusive(_) => {}
             }
         }

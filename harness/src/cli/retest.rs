@@ -36,11 +36,11 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<Exit> {
         let mut findings = Vec::new();
-        for finding in
-            self.paths.iter().map(|path| findings_at(path)).collect::<Result<Vec<_>, _>>()?.into_iter().flatten()
-        {
-            if !findings.contains(&finding) {
-                findings.push(finding);
+        for path in &self.paths {
+            for finding in findings_at(path)? {
+                if !findings.contains(&finding) {
+                    findings.push(finding);
+                }
             }
         }
         let own_modes = findings.iter().flat_map(|(_, finding)| finding.modes());

@@ -94,13 +94,14 @@ impl Distillation<'_> {
 
     /// The smallest program of each of the commonest findings that a run shows.
     fn wrong(&self) -> Result<Vec<Named>> {
-        let (results, mut judge, mut wrong) = (self.campaign.run()?, Judge::new(self.campaign.engines[0])?, Vec::new());
+        let results = self.campaign.run()?;
+        let (mut judge, mut wrong) = (Judge::new(self.campaign.engines[0])?, Vec::new());
         self.campaign.stop.check()?;
         let mut findings: Vec<_> = results.findings.values().collect();
         findings.sort_by_key(|finding| std::cmp::Reverse(finding.count));
         for finding in findings {
-            if let Some(case) =
-                stands_alone(&finding.exemplar.source).filter(|_| wrong.len() < self.keep.div_ceil(WRONG_SHARE))
+            if wrong.len() < self.keep.div_ceil(WRONG_SHARE)
+                && let Some(case) = stands_alone(&finding.exemplar.source)
                 && is_steadily(&mut judge, &case, Standing::Wrong, Depth::Quick, STEADY_FAILURES)?
             {
                 wrong.push(named(format!("wrong/{}", wrong.len()), &case, Checks::Alone));
@@ -124,9 +125,9 @@ fn steady(engine: &dyn Engine, cases: &[Case]) -> Result<Vec<Named>> {
     let parts = numbered.par_chunks(32).map(|chunk| {
         let (mut judge, mut kept) = (Judge::new(engine)?, Vec::new());
         for &(position, case) in chunk {
-            kept.extend(
-                checks(&mut judge, position, case)?.map(|checks| named(format!("right/{position}"), case, checks)),
-            );
+            if let Some(checks) = checks(&mut judge, position, case)? {
+                kept.push(named(format!("right/{position}"), case, checks));
+            }
         }
         Ok(kept)
     });

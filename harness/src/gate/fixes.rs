@@ -57,11 +57,15 @@ impl<'a> Judged<'a> {
     /// The findings of BASE that have programs which HEAD gets right. Large programs may be left out.
     fn fixes(&self) -> Result<Vec<Fix>> {
         let effort = self.campaign.effort();
-        let (mut cases, mut statements) = (self.cases(|cell| cell.ruling == Ruling::Fixed && cell.flaky.is_none()), 0);
+        if effort.budget.is_none() {
+            return Ok(Vec::new());
+        }
+        let mut cases = self.cases(|cell| cell.ruling == Ruling::Fixed && cell.flaky.is_none());
+        let mut statements = 0;
         cases.retain(|(_, case)| {
             let is_first = statements == 0;
             statements += case.program.statement_count();
-            effort.budget.is_some() && (is_first || statements <= STATEMENTS_TO_REDUCE)
+            is_first || statements <= STATEMENTS_TO_REDUCE
         });
         let findings: Vec<_> = Campaign::pool(self.campaign.jobs)?.install(|| {
             cases
@@ -70,7 +74,8 @@ impl<'a> Judged<'a> {
                 .collect::<Result<_, _>>()
         })?;
         let mut variants = Findings::new();
-        for ((cell, _), finding) in cases.iter().zip(findings).filter_map(|(case, finding)| Some((case, finding?))) {
+        for ((cell, _), finding) in cases.iter().zip(findings) {
+            let Some(finding) = finding else { continue };
             let id = finding.signature.variant_id();
             Finding { inputs: vec![self.programs[cell.program].name.clone()], ..finding }.add_to(&mut variants, id);
         }

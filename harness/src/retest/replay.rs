@@ -59,14 +59,12 @@ impl Retest<'_> {
         let mut judgement = judge.provoke(case, TRIES_TO_CLEAR)?;
         // Upstream's own route has the last word, unless it may have missed a failure that comes and goes.
         let is_flaky = finding.signature.as_ref().is_some_and(|signature| signature.flaky);
-        if let Some(verdict) =
-            judge.confirm(case)?.filter(|_| !(is_flaky && matches!(judgement.verdict, Verdict::Failed(_))))
-        {
+        let has_flaked = is_flaky && matches!(judgement.verdict, Verdict::Failed(_));
+        if !has_flaked && let Some(verdict) = judge.confirm(case)? {
             judgement.verdict = verdict;
         }
-        let lost_check = judgement
-            .missed_check()
-            .filter(|_| judgement.side().mir == MirCheck::Missed && !self.waivers.unchecked_mir);
+        let has_lost_a_check = judgement.side().mir == MirCheck::Missed && !self.waivers.unchecked_mir;
+        let lost_check = if has_lost_a_check { judgement.missed_check() } else { None };
         Ok(match (&judgement.verdict, lost_check) {
             (Verdict::Failed(failure), _)
                 if finding.signature.as_ref().is_some_and(|it| it.is_cured_but_for(failure)) =>

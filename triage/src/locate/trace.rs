@@ -18,6 +18,10 @@ const MIN_SITES: usize = 8;
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Trace(Vec<(u32, u32)>);
 
+fn weight_of<'a>(sites: impl IntoIterator<Item = &'a (u32, u32)>) -> f64 {
+    sites.into_iter().map(|&(_, weight)| f64::from(weight)).sum()
+}
+
 impl Trace {
     /// The trace of a program that runs these sites in its stage. `at_large` are passing programs of all kinds.
     pub fn of(in_stage: &Spectrum, map: &SourceMap, at_large: &Pool) -> Self {
@@ -28,13 +32,13 @@ impl Trace {
 
     /// The weight that two have in common, as a share of the lighter and of both together. None if either is too short.
     fn overlap(&self, other: &Self) -> Option<(f64, f64)> {
-        let weight =
-            |sites: &mut dyn Iterator<Item = &(u32, u32)>| sites.map(|&(_, weight)| f64::from(weight)).sum::<f64>();
+        if self.0.len().min(other.0.len()) < MIN_SITES {
+            return None;
+        }
         let is_shared = |(site, _): &&(u32, u32)| other.0.binary_search_by_key(site, |&(site, _)| site).is_ok();
-        let (own, theirs, shared) =
-            (weight(&mut self.0.iter()), weight(&mut other.0.iter()), weight(&mut self.0.iter().filter(is_shared)));
-        (self.0.len().min(other.0.len()) >= MIN_SITES)
-            .then(|| (shared / own.min(theirs), shared / (own + theirs - shared)))
+        let shared = weight_of(self.0.iter().filter(is_shared));
+        let (own, theirs) = (weight_of(&self.0), weight_of(&other.0));
+        Some((shared / own.min(theirs), shared / (own + theirs - shared)))
     }
 
     /// Whether two programs go through different code.

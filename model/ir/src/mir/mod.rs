@@ -83,7 +83,9 @@ pub struct Function {
 
 impl Reset for Function {
     fn reset(&mut self) {
-        (self.name, self.entry, self.value_count) = Default::default();
+        self.name = Text::default();
+        self.entry = BlockId(0);
+        self.value_count = 0;
         self.params.clear();
         self.blocks.clear();
         self.lists.clear();
