@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use hakofuzz_engines::{Engine, Halt};
 use hakofuzz_generate::{Seed, variant};
-use hakofuzz_judge::{Depth, Observations, Subject};
+use hakofuzz_judge::{Depth, Subject};
 use hakofuzz_lang::Case;
 use hakofuzz_oracles::gate::{Ruling, Standing};
 use hakofuzz_triage::{Candidate, Finding, Findings, Fit, Grouping, Likeness};
@@ -57,11 +57,15 @@ impl<'a> Judged<'a> {
     /// The findings of BASE that have programs which HEAD gets right. Large programs may be left out.
     fn fixes(&self) -> Result<Vec<Fix>> {
         let effort = self.campaign.effort();
-        let (mut cases, mut statements) = (self.cases(|cell| cell.ruling == Ruling::Fixed && cell.flaky.is_none()), 0);
+        if effort.budget.is_none() {
+            return Ok(Vec::new());
+        }
+        let mut cases = self.cases(|cell| cell.ruling == Ruling::Fixed && cell.flaky.is_none());
+        let mut statements = 0;
         cases.retain(|(_, case)| {
             let is_first = statements == 0;
             statements += case.program.statement_count();
-            effort.budget.is_some() && (is_first || statements <= STATEMENTS_TO_REDUCE)
+            is_first || statements <= STATEMENTS_TO_REDUCE
         });
         let findings: Vec<_> = Campaign::pool(self.campaign.jobs)?.install(|| {
             cases
@@ -70,7 +74,8 @@ impl<'a> Judged<'a> {
                 .collect::<Result<_, _>>()
         })?;
         let mut variants = Findings::new();
-        for ((cell, _), finding) in cases.iter().zip(findings).filter_map(|(case, finding)| Some((case, finding?))) {
+        for ((cell, _), finding) in cases.iter().zip(findings) {
+            let Some(finding) = finding else { continue };
             let id = finding.signature.variant_id();
             Finding { inputs: vec![self.programs[cell.program].name.clone()], ..finding }.add_to(&mut variants, id);
         }
@@ -120,11 +125,10 @@ impl<'a> Judged<'a> {
         let cases: Vec<_> = [smallest.clone()].into_iter().chain(of_the_suite).chain(variants).collect();
 
         let (mut base, mut head) = (Subject::new(self.bases[engine])?, Subject::new(head)?);
-        let asked: Vec<_> = cases.iter().map(|case| (case, Depth::Quick)).collect();
-        let judgements = base.head.screen(&asked, &mut Observations::default()).complete()?;
+        let verdicts = base.head.verdicts(&cases, Depth::Quick)?;
         let mut candidates = Vec::new();
-        for (case, judgement) in cases.into_iter().zip(judgements) {
-            if let Some(failure) = judgement.verdict.failure() {
+        for (case, verdict) in cases.into_iter().zip(verdicts) {
+            if let Some(failure) = verdict.failure() {
                 candidates.extend(likeness.candidate(&mut base.head, case, failure)?);
             }
         }

@@ -3,7 +3,7 @@
 use hakofuzz_core::Value;
 use hakofuzz_engines::{Breakage, Engine, Halt, SourceMap, Stage};
 use hakofuzz_generate::{Generator, Profile, Seed, variant};
-use hakofuzz_judge::{Depth, Judge, Observations, Verdict};
+use hakofuzz_judge::{Depth, Judge, Verdict};
 use hakofuzz_lang::{Case, Expr, Stmt, shape};
 use hakofuzz_oracles::Violation;
 use hakofuzz_oracles::blame::Blame;
@@ -47,14 +47,8 @@ impl<'e> Sampler<'e> {
         Ok(self.counts(Stage::Run, case)?.map(|counts| (0..counts.len()).filter(|&site| counts[site] > 0).collect()))
     }
 
-    fn spectra<'c>(&mut self, cases: impl IntoIterator<Item = &'c Case>) -> Result<Vec<Spectrum>, Halt> {
-        cases.into_iter().filter_map(|case| self.spectrum(case).transpose()).collect()
-    }
-
-    fn verdicts(&mut self, cases: &[Case], depth: Depth) -> Result<Vec<Verdict>, Halt> {
-        let asked: Vec<_> = cases.iter().map(|case| (case, depth)).collect();
-        let judgements = self.plain.screen(&asked, &mut Observations::default()).complete()?;
-        Ok(judgements.into_iter().map(|judgement| judgement.verdict).collect())
+    fn spectra(&mut self, cases: &[Case]) -> Result<Vec<Spectrum>, Halt> {
+        cases.iter().filter_map(|case| self.spectrum(case).transpose()).collect()
     }
 
     /// The spectra of those generated programs with these numbers that pass.
@@ -65,9 +59,8 @@ impl<'e> Sampler<'e> {
             generator.seeded(SEED, number, 0, &[], &mut case);
             case
         };
-        let cases: Vec<_> = numbers.map(generate).collect();
-        let judged = cases.iter().zip(self.verdicts(&cases, Depth::Run)?);
-        self.spectra(judged.filter(|(_, verdict)| matches!(verdict, Verdict::Agreed { .. })).map(|(case, _)| case))
+        let right = self.plain.right_ones(numbers.map(generate).collect())?;
+        self.spectra(&right)
     }
 
     /// Whether the instrumented build does with a program what the compiler under test does.
@@ -98,8 +91,10 @@ impl<'e> Sampler<'e> {
             Blame::Backend => return Ok(None),
         };
         let stages = self.counting.engine().capabilities().stages;
-        let before = before.filter(|&stage| stages.contains(stage));
-        let before = before.map(|stage| self.counts(stage, case)).transpose()?.flatten();
+        let before = match before {
+            Some(stage) if stages.contains(stage) => self.counts(stage, case)?,
+            _ => None,
+        };
         let Some(after) = self.counts(if stages.contains(after) { after } else { Stage::Run }, case)? else {
             return Ok(None);
         };
@@ -138,18 +133,30 @@ impl<'e> Sampler<'e> {
         Ok(Some(to_the_end.sites().filter(|&site| !before.has(site)).collect()))
     }
 
-    /// The samples of a finding with this `smallest` program, whose first variant stands for it.
-    pub fn samples(&mut self, smallest: &Case, variants: &[&Finding]) -> Result<Option<Samples>, Halt> {
+    /// The sites that run when the compiler reports an error.
+    pub fn in_reporting(&mut self) -> Result<Spectrum, Halt> {
+        let errors =
+            ERRORS.map(|body| rewritten(&Case::default(), format!("static box Main {{ main() {{ {body} }} }}")));
+        Ok(self.spectra(&errors)?.iter().flat_map(Spectrum::sites).collect())
+    }
+
+    /// The samples of a finding with this `smallest` program, whose first variant stands for it. The sites
+    /// `in_reporting` are not ranked.
+    pub fn samples(
+        &mut self,
+        smallest: &Case,
+        variants: &[&Finding],
+        in_reporting: &Spectrum,
+    ) -> Result<Option<Samples>, Halt> {
         let finding = variants[0];
         let Some(in_stage) = self.in_stage(smallest, finding.signature.traits.blame)? else { return Ok(None) };
-        let errors = ERRORS.map(|body| rewritten(smallest, format!("static box Main {{ main() {{ {body} }} }}")));
-        let reporting = self.spectra(&errors)?;
         let mut samples = Samples { in_lowering: self.in_lowering(smallest, finding)?, ..Samples::default() };
-        samples.in_stage = in_stage.sites().filter(|&site| reporting.iter().all(|error| !error.has(site))).collect();
+        samples.in_stage = in_stage.sites().filter(|&site| !in_reporting.has(site)).collect();
 
         let reduced = variants.iter().map(|variant| &variant.exemplar.source);
         let unreduced = variants.iter().flat_map(|it| it.examples.values().chain([&it.exemplar.original]));
-        (samples.reduced, samples.unreduced) = (self.pool_of(reduced)?, self.pool_of(unreduced)?);
+        samples.reduced = self.pool_of(reduced)?;
+        samples.unreduced = self.pool_of(unreduced)?;
         self.add_neighbours(&mut samples, smallest, finding)?;
         Ok(Some(samples))
     }
@@ -166,7 +173,8 @@ impl<'e> Sampler<'e> {
         let (likeness, seed) = (Likeness::new(&finding.signature, smallest), Seed::of_a_bug(smallest));
         let larger = (0..LARGER).filter_map(|index| variant(seed.as_ref()?, index));
         let neighbours: Vec<_> = larger.chain(running_neighbours(smallest).into_iter().take(SMALLER)).collect();
-        let verdicts = self.verdicts(&neighbours, if finding.exemplar.hidden { Depth::Full } else { Depth::Quick })?;
+        let depth = if finding.exemplar.hidden { Depth::Full } else { Depth::Quick };
+        let verdicts = self.plain.verdicts(&neighbours, depth)?;
         for (case, verdict) in neighbours.iter().zip(verdicts) {
             let pool = match verdict {
                 Verdict::Agreed { .. } if likeness.could_show_in(case) => &mut samples.immune,
@@ -178,7 +186,9 @@ impl<'e> Sampler<'e> {
                 },
                 Verdict::Refused(_) | Verdict::Inconclusive(_) => continue,
             };
-            self.spectrum(case)?.iter().for_each(|spectrum| pool.add(spectrum));
+            if let Some(spectrum) = self.spectrum(case)? {
+                pool.add(&spectrum);
+            }
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use hakofuzz_engines::{Configuration, Engine, Halt};
 use hakofuzz_generate::{Generator, Seed, variant};
-use hakofuzz_judge::{Depth, Judge, Observations, Subject, Verdict};
+use hakofuzz_judge::{Depth, Judge, Subject, Verdict};
 use hakofuzz_lang::Case;
 use hakofuzz_triage::{Candidate, Effort, Fit, Kind, Likeness};
 use rayon::prelude::*;
@@ -90,7 +90,11 @@ impl<'a> Hunt<'a> {
         chosen.truncate(MAX_TELLING + POSSIBLE);
         // Only of the programs that the finding was met in is it known that they were once accepted.
         let was_accepted = refused_alike.iter().find(|(source, _)| self.finding.examples.contains(source));
-        if let Some(remaining) = was_accepted.cloned().or(self.first_with_the_bug(&chosen)?) {
+        let remaining = match was_accepted {
+            Some(refused) => Some(refused.clone()),
+            None => self.first_with_the_bug(&chosen)?,
+        };
+        if let Some(remaining) = remaining {
             let reason = format!("its program is right, but this one has the same bug on {}", remaining.1);
             Ok(Answer { remaining: Some(remaining), ..Answer::new(Status::PartlyFixed, reason) })
         } else if !refused_alike.is_empty() {
@@ -156,12 +160,10 @@ impl<'a> Hunt<'a> {
         self.effort.stop.check()?;
         let depth =
             if self.finding.is_hidden || !engine.capabilities().is_external() { Depth::Full } else { Depth::Quick };
-        let (mut judge, cases): (_, Vec<_>) =
-            (Judge::new(engine)?, variants.iter().map(|case| (case, depth)).collect());
-        let judgements = judge.screen(&cases, &mut Observations::default()).complete()?;
+        let mut judge = Judge::new(engine)?;
         let mut tally = Tally { tried: variants.len(), ..Tally::default() };
-        for (case, judgement) in variants.iter().zip(judgements) {
-            match judgement.verdict {
+        for (case, verdict) in variants.iter().zip(judge.verdicts(variants, depth)?) {
+            match verdict {
                 Verdict::Agreed { .. } => tally.compared += 1,
                 Verdict::Refused(reason) if self.likeness.as_ref().is_some_and(|own| own.is_refused_for(&reason)) => {
                     tally.refused_alike.push((case.source().into_owned(), engine.configuration()));
@@ -169,7 +171,8 @@ impl<'a> Hunt<'a> {
                 Verdict::Refused(_) => {}
                 Verdict::Inconclusive(doubt) => tally.undecided += usize::from(doubt.kind().is_of_the_moment()),
                 Verdict::Failed(failure) => {
-                    (tally.compared, tally.failing) = (tally.compared + 1, tally.failing + 1);
+                    tally.compared += 1;
+                    tally.failing += 1;
                     if let Some(likeness) = &self.likeness {
                         let candidate = likeness.candidate(&mut judge, case.clone(), *failure)?;
                         tally.candidates.extend(candidate.map(|candidate| (candidate, engine)));
