@@ -1,6 +1,7 @@
 //! Steers the generator: less of what a compiler will refuse or is known to get wrong, and more of what led somewhere new.
 //!
-//! Making a program costs a small part of compiling it. So a program that is likely to be a waste is drawn again.
+//! Making a program costs a small part of compiling it. So a program that is likely to be a waste is drawn again,
+//! and of the few that remain, the one is taken that has the most which has seldom been tried.
 
 use std::collections::VecDeque;
 use std::hash::BuildHasher;
@@ -13,6 +14,7 @@ use crate::generator::Language;
 use crate::ingredients::Ingredients;
 use crate::kept::Kept;
 use crate::predictor::Predictor;
+use crate::tried::Tried;
 use crate::{Generator, Origin, Profile, Seed};
 
 /// How many programs are kept to be mutated. The newest replaces the oldest, which reached the commonest code.
@@ -39,6 +41,8 @@ pub type Risks<'a> = &'a dyn Fn(&Case) -> Vec<u64>;
 struct Choice {
     /// How many programs are made, at most, for one that is taken.
     draws: u64,
+    /// How many of those must pass, so that the one with the most that is new can be picked.
+    candidates: u32,
     /// A size in nodes. A larger program costs more to compile and reduce, and is more often refused or stopped by a
     /// common bug, so it is drawn again more often.
     usual_size: usize,
@@ -52,9 +56,12 @@ impl Choice {
     /// A program that may go beyond the core subset has more to declare and to print. Some routes take nothing smaller
     /// than their idiom; a back end has no routes.
     fn of(profile: Profile, language: Language) -> Self {
-        let for_a_vm = |usual_size| Self { draws: 16, usual_size, least_for_an_idiom: 0.3, least_for_waste: 0.05 };
+        let for_a_vm =
+            |usual_size| Self { draws: 96, candidates: 6, usual_size, least_for_an_idiom: 0.3, least_for_waste: 0.05 };
         match (profile, language) {
-            (Profile::Native, _) => Self { draws: 24, usual_size: 65, least_for_an_idiom: 0.0, least_for_waste: 0.01 },
+            (Profile::Native, _) => {
+                Self { draws: 72, candidates: 3, usual_size: 65, least_for_an_idiom: 0.0, least_for_waste: 0.01 }
+            }
             (_, Language::Core) => for_a_vm(85),
             (_, Language::Wider) => for_a_vm(170),
         }
@@ -62,13 +69,22 @@ impl Choice {
 
     /// The chance that a program of this size is taken.
     fn for_size(&self, case: &Case, origin: Origin) -> f64 {
-        let size = case.program.exprs.len() + case.program.stmts.len() + 10 * case.program.methods.len();
-        let chance = squared(squared(self.usual_size as f64 / size.max(self.usual_size) as f64));
+        let chance = squared(squared(self.usual_size as f64 / size_of(case).max(self.usual_size) as f64));
         match origin {
-            Origin::Idiom(_) | Origin::WiderIdiom(_) => chance.max(self.least_for_an_idiom),
-            Origin::Grammar | Origin::Given(_) => chance,
+            Origin::Idiom(_) | Origin::ProbedIdiom(_) | Origin::WiderIdiom(_) => chance.max(self.least_for_an_idiom),
+            Origin::Grammar | Origin::SmallLoop | Origin::Given(_) => chance,
         }
     }
+}
+
+fn size_of(case: &Case) -> usize {
+    case.program.exprs.len() + case.program.stmts.len() + 10 * case.program.methods.len()
+}
+
+/// Its size to the power of 3/4, since a part of the compiler's work is the same for any program.
+fn cost_of(case: &Case) -> f64 {
+    let root = (size_of(case) as f64).sqrt();
+    root * root.sqrt()
 }
 
 /// Unlike `powi`, this gives the same on every machine.
@@ -91,6 +107,7 @@ fn some_of(all: usize, most: usize, roll: u64) -> impl Iterator<Item = usize> {
 pub struct Feedback {
     refusals: Predictor,
     common_bugs: Predictor,
+    tried: Tried,
     kept: VecDeque<Arc<Kept>>,
 }
 
@@ -108,31 +125,43 @@ impl Feedback {
         let own = some_of(corpus.len(), CORPUS_OFFERED, roll(seed, ("corpus", index))).map(|at| &corpus[at]);
         let kept = some_of(self.kept.len(), KEPT_OFFERED, roll(seed, ("kept", index))).map(|at| &self.kept[at].seed);
         let given: Vec<_> = own.chain(kept).collect();
-        let mut variant = 0;
-        loop {
-            let origin = generator.seeded(seed, index, variant, &given, case);
-            variant += 1;
-            let is_last = variant == choice.draws;
-            let needed = (roll(seed, (index, variant)) % 1000) as f64 / 1000.0;
-            let for_size = choice.for_size(case, origin);
-            if needed < for_size || is_last {
-                let ingredients = Ingredients::of(&case.program, risks(case).into_iter().chain([name(origin, &given)]));
-                if needed < for_size * self.worth(&ingredients).max(choice.least_for_waste) || is_last {
-                    return ingredients;
-                }
+        let (mut best, mut candidates, mut draft) = (None, 0, Case::default());
+        for variant in 0..choice.draws {
+            let origin = generator.seeded(seed, index, variant, &given, &mut draft);
+            let is_the_last_chance = variant + 1 == choice.draws && best.is_none();
+            let needed = if is_the_last_chance { 0.0 } else { (roll(seed, (index, variant)) % 1000) as f64 / 1000.0 };
+            let for_size = choice.for_size(&draft, origin);
+            if needed > for_size {
+                continue;
+            }
+            let ingredients = Ingredients::of(&draft.program, name(origin, &given), &risks(&draft));
+            let worth = self.worth(&ingredients).max(choice.least_for_waste);
+            if needed > for_size * worth {
+                continue;
+            }
+            let merit = worth.sqrt() * self.tried.novelty(&ingredients) / cost_of(&draft);
+            if best.as_ref().is_none_or(|&(most, _)| merit > most) {
+                std::mem::swap(case, &mut draft);
+                best = Some((merit, ingredients));
+            }
+            candidates += 1;
+            if candidates == choice.candidates {
+                break;
             }
         }
+        best.expect("the last draw is taken if no other was").1
     }
 
     /// The chance that a program is taken for what it is made of.
     fn worth(&self, ingredients: &Ingredients) -> f64 {
         let is_compiled = 1.0 - self.refusals.chance(ingredients);
         let has_no_common_bug = 1.0 - self.common_bugs.chance(ingredients);
-        squared(squared(is_compiled) * has_no_common_bug)
+        squared(squared(is_compiled * has_no_common_bug))
     }
 
     /// Takes note of how a program did.
     pub fn learn(&mut self, ingredients: &Ingredients, gain: Yield) {
+        self.tried.add(ingredients);
         self.refusals.learn(ingredients, gain == Yield::Refused);
         if gain != Yield::Refused {
             self.common_bugs.learn(ingredients, gain == Yield::CommonBug);

@@ -5,8 +5,10 @@ use hakofuzz_lang::{Case, Evaluator, parse};
 
 use crate::builder::{Builder, Tables};
 use crate::dice::{self, Dice};
+use crate::methods::package;
 use crate::plain_prints::print_plainly;
 use crate::seeds::{IDIOMS, LIMITS, WIDER_IDIOMS};
+use crate::small_loop::small_loop;
 use crate::swarm::{Swarm, Wider};
 use crate::wider::{declare_classes_first, is_unambiguous};
 use crate::{Origin, Profile, Seed};
@@ -55,7 +57,7 @@ impl Generator {
 
     /// The language of program number `index`, in all of its variants.
     pub(crate) fn language_of(&self, index: u64) -> Language {
-        if index.is_multiple_of(2) && self.profile != Profile::Native { Language::Core } else { self.language }
+        if index % 3 == 1 || self.profile == Profile::Native { self.language } else { Language::Core }
     }
 
     /// Makes program number `index` of a seed, in `case`. Each `variant` is an independent draw.
@@ -102,8 +104,15 @@ impl Generator {
             (Profile::Hakorune, Language::Wider) => 14,
             (Profile::Native, _) => 1,
         };
+        // A generator that keeps to the core subset makes the programs of release 0.1.0.
+        let has_small_programs =
+            (self.profile, self.language, language) == (Profile::Hakorune, Language::Wider, Language::Core);
         if dice.chance(usable.len().min(40) as u8 + if usable.is_empty() { 0 } else { 10 }) {
             Origin::Given(usable[dice.below(usable.len())])
+        } else if has_small_programs && dice.chance(35) {
+            Origin::SmallLoop
+        } else if has_small_programs && dice.chance(45) {
+            Origin::ProbedIdiom(dice.below(IDIOMS.len()))
         } else if dice.chance(idioms) {
             Origin::Idiom(dice.below(IDIOMS.len()))
         } else if language == Language::Wider && dice.chance(self.profile.choose([22, 22, 3])) {
@@ -123,7 +132,16 @@ impl Generator {
         let in_main = !dice.chance(self.profile.choose([10, 94, 45]));
         let prints_plainly = self.profile == Profile::Native && !dice.chance(8);
         let seed = draw.seed();
-        if let Some(seed) = seed {
+        if draw.origin == Origin::SmallLoop {
+            let Ok(program) = parse(&small_loop(dice)) else { return false };
+            case.program = program;
+            if !in_main {
+                package(&mut case.program);
+            }
+        } else if let (Origin::ProbedIdiom(_), Some(seed)) = (draw.origin, seed) {
+            case.program.clone_from(&seed.program);
+            Builder::new(dice, swarm.plain(), wider, &mut case.program, &mut self.tables).probe(seed, in_main);
+        } else if let Some(seed) = seed {
             let donor = draw.donor(&mut dice);
             case.program.clone_from(&seed.program);
             Builder::new(dice, swarm, wider, &mut case.program, &mut self.tables).mutate(seed, donor, in_main);
@@ -136,7 +154,7 @@ impl Generator {
             declare_classes_first(&mut case.program);
         }
         // Mutation and the wider grammar use one node in several places, and may hide a name.
-        if seed.is_some() || wider.on {
+        if draw.origin != Origin::Grammar || wider.on {
             let Ok(program) = parse(&case.program.to_string()) else { return false };
             case.program = program;
         }
@@ -166,8 +184,8 @@ struct Draw<'a> {
 impl<'a> Draw<'a> {
     fn seed(self) -> Option<&'a Seed> {
         match self.origin {
-            Origin::Grammar => None,
-            Origin::Idiom(index) => Some(&IDIOMS[index]),
+            Origin::Grammar | Origin::SmallLoop => None,
+            Origin::Idiom(index) | Origin::ProbedIdiom(index) => Some(&IDIOMS[index]),
             Origin::WiderIdiom(index) => Some(&WIDER_IDIOMS[index]),
             Origin::Given(index) => Some(self.given[index]),
         }

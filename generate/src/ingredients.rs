@@ -17,19 +17,20 @@ use crate::pairs::{expr_kind, stmt_kind};
 pub struct Ingredients(Vec<u16>);
 
 impl Ingredients {
-    const BITS: u32 = 14;
+    const BITS: u32 = 15;
     pub(crate) const SLOTS: usize = 1 << Self::BITS;
 
-    /// Those of a program's text, and `further` ones that the caller has numbered.
-    pub(crate) fn of(program: &Program, further: impl Iterator<Item = u64>) -> Self {
+    /// Those of a program's text, with numbers for its `origin` and for `further` ones.
+    pub(crate) fn of(program: &Program, origin: u64, further: &[u64]) -> Self {
         let mut all = Self::default();
-        further.for_each(|number| all.add(number));
+        all.add(("origin", origin));
+        further.iter().for_each(|number| all.add(number));
         Features::of(program).iter().for_each(|feature| all.add(("feature", feature)));
         let sites = shape::sites(program);
         for &site in &sites {
             all.add_expressions(program, site);
             if let Stmt::Loop(..) = program[site.stmt] {
-                all.add_loop(program, &sites, site);
+                all.add_loop(program, origin, &sites, site);
             }
         }
         all.0.sort_unstable();
@@ -56,7 +57,7 @@ impl Ingredients {
         }
     }
 
-    fn add_loop(&mut self, program: &Program, sites: &[Site], head: Site) {
+    fn add_loop(&mut self, program: &Program, origin: u64, sites: &[Site], head: Site) {
         let inside: Vec<_> = sites.iter().filter(|site| site.in_loop == Some(head.stmt)).collect();
         let has = |is_it: fn(Stmt) -> bool| inside.iter().any(|site| is_it(program[site.stmt]));
         let counters = read_by(program, head.stmt);
@@ -84,6 +85,13 @@ impl Ingredients {
             self.add(("in a loop", role, around, outline));
             self.add(("after steps", role, steps.min(2), is_last, reads_a_counter));
             self.add(("after a step", steps > 0, role == Role::Step, reads_a_counter, outline));
+            self.add(("in its origin", role, before, origin));
+            if let Stmt::If(condition, then, otherwise, _) = program[site.stmt] {
+                let ending = |arm| program.block(arm).last().map(|&last| role_of(last));
+                let is_compound = matches!(program[condition], Expr::Logic(..) | Expr::Unary(..));
+                let test = is_compound.then(|| expr_kind(program[condition]));
+                self.add(("if", test, ending(then), otherwise.map(ending), steps > 0));
+            }
             steps += usize::from(role == Role::Step);
         }
     }

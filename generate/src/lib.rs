@@ -30,10 +30,12 @@ mod predictor;
 mod profile;
 mod rephrase;
 mod seeds;
+mod small_loop;
 mod stmts;
 mod survey;
 mod swarm;
 mod sweep;
+mod tried;
 mod wider;
 
 pub use feedback::{Feedback, Risks, Yield};

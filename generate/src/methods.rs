@@ -23,10 +23,20 @@ pub(crate) fn package(program: &mut Program) {
     let Some(entry) = program.entry else { return };
     if Invocation::packaged_in(program).is_none() && program[entry].params.is_empty() {
         let owner = program[entry].owner;
-        (program[owner].name, program[owner].form) = (program.texts.add("Work"), BoxForm::Static);
+        let name = unused_box_name(program, "Work");
+        (program[owner].name, program[owner].form) = (program.texts.add(&name), BoxForm::Static);
         program[entry].name = program.texts.add("run");
         add_delegating_main(program, entry);
     }
+}
+
+/// The name, with as many underscores after it as keep it from that of a seed's own box.
+pub(crate) fn unused_box_name(program: &Program, name: &str) -> String {
+    let mut name = name.to_owned();
+    while program.boxes.values().any(|decl| program[decl.name] == name) {
+        name.push('_');
+    }
+    name
 }
 
 impl Builder<'_, '_> {
@@ -49,7 +59,7 @@ impl Builder<'_, '_> {
     }
 
     /// Adds a method from one integer to another.
-    pub fn helper(&mut self, owner: BoxId, name: &str, fill: fn(&mut Self)) {
+    pub fn helper(&mut self, owner: BoxId, name: &str, fill: fn(&mut Self)) -> MethodId {
         let caller = std::mem::replace(&mut self.method, self.program.add_method(owner, name));
         let param = self.fresh(NameKind::Of(Type::Int));
         self.program[self.method].params = self.program.var_lists.add([param]);
@@ -57,7 +67,9 @@ impl Builder<'_, '_> {
             b.bind(param, Kind::INT, true);
             fill(b);
         });
-        self.tables.helpers.push(std::mem::replace(&mut self.method, caller));
+        let helper = std::mem::replace(&mut self.method, caller);
+        self.tables.helpers.push(helper);
+        helper
     }
 
     /// Prints its argument and returns it, so that each call shows.

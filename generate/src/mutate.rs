@@ -9,7 +9,7 @@ use crate::Seed;
 use crate::builder::{Builder, Context, NameKind};
 use crate::exprs::{LETTERS, TEXTS, when};
 use crate::kind::Kind;
-use crate::methods::package;
+use crate::methods::{package, unused_box_name};
 use hakofuzz_lang::shape::{self, Site};
 
 type Mutation<'a, 'b> = fn(&mut Builder<'a, 'b>, Site) -> Option<()>;
@@ -19,8 +19,7 @@ impl<'a, 'b> Builder<'a, 'b> {
     pub fn mutate(&mut self, seed: &Seed, donor: &Seed, in_main: bool) -> Option<()> {
         self.learn_boxes_of(seed);
         if self.swarm.calls {
-            let owner = self.program.add_box("Aux", BoxForm::Static);
-            self.helper(owner, "show", Self::noisy);
+            self.add_noisy_helper();
         }
         for round in 0..self.dice.weighted([(10, 1), (6, 2), (3, 3), (1, 5)]) {
             let mut sites = shape::sites(self.program);
@@ -47,6 +46,53 @@ impl<'a, 'b> Builder<'a, 'b> {
             package(self.program);
         }
         Some(())
+    }
+
+    /// Makes one or two slight changes in a loop of the program, which is a copy of `seed`. A route that rebuilds a loop
+    /// from the parts that it knows is likely to accept them, and to leave them out.
+    pub fn probe(&mut self, seed: &Seed, in_main: bool) -> Option<()> {
+        for _ in 0..self.dice.weighted([(3, 1), (1, 2)]) {
+            let sites = shape::sites(self.program);
+            let in_loops: Vec<_> = sites.iter().copied().filter(|site| site.in_loop.is_some()).collect();
+            let site = self.dice.pick_any(&in_loops).or_else(|| self.dice.pick_any(&sites))?;
+            self.stand_at(seed, &sites, site);
+            let change = self.dice.weighted::<Mutation<'a, 'b>, 6>([
+                (3, Self::add_print),
+                (3, Self::add_carrier),
+                (2, Self::add_noisy_local),
+                (3, Self::repeat),
+                (4, Self::reorder),
+                (3, Self::tweak),
+            ]);
+            change(self, site);
+        }
+        if !in_main {
+            package(self.program);
+        }
+        Some(())
+    }
+
+    fn add_print(&mut self, site: Site) -> Option<()> {
+        let value = self.atom();
+        let print = self.program.stmts.push(Stmt::Print(value));
+        self.put_near(site, &[print])
+    }
+
+    /// A local that nothing reads, whose initialiser prints.
+    fn add_noisy_local(&mut self, site: Site) -> Option<()> {
+        self.tables.helpers.is_empty().then_some(())?;
+        let (var, value) = (self.fresh(NameKind::Of(Type::Int)), self.atom());
+        self.program[var].name = self.program.texts.add("unused");
+        let show = self.add_noisy_helper();
+        let call = Expr::Call(show, self.program.expr_lists.add([value]), CallForm::Qualified);
+        let local = Stmt::Local(var, Some(self.add(call)));
+        let local = self.program.stmts.push(local);
+        self.put_near(site, &[local])
+    }
+
+    fn add_noisy_helper(&mut self) -> MethodId {
+        let owner = self.program.add_box(&unused_box_name(self.program, "Aux"), BoxForm::Static);
+        self.helper(owner, "show", Self::noisy)
     }
 
     /// Lets the wider grammar use the fields and methods of a seed.

@@ -7,6 +7,10 @@ pub enum Origin {
     Grammar,
     /// The built-in idiom with this number.
     Idiom(usize),
+    /// The same idiom, with a change so slight that it may stay on its route.
+    ProbedIdiom(usize),
+    /// The grammar of small loops.
+    SmallLoop,
     /// The built-in idiom with this number among those beyond the core subset.
     WiderIdiom(usize),
     /// The seed with this number among those that the caller gave.

@@ -8,7 +8,7 @@ pub enum Profile {
     #[default]
     Broad,
     /// For compilers that take loops by their shape: more idioms, and fewer of the shapes that get refused.
-    /// Half of the programs may go beyond the core subset.
+    /// A third of the programs may go beyond the core subset.
     Hakorune,
     /// For a native back end: small programs with few and plain loops, and many strings, booleans, collections, boxes
     /// and calls, in `main` as often as in other methods.

@@ -85,12 +85,12 @@ fn the_broad_profile_keeps_to_the_core_subset_and_ignores_a_wider_seed() {
 }
 
 #[test]
-fn every_other_program_for_hakorune_is_one_of_the_core_subset() {
+fn two_programs_in_three_for_hakorune_keep_to_the_core_subset() {
     let all = sources(Generator::new(Profile::Hakorune), &[&wider_seed()], 500);
     let core = sources(Generator::core_only(Profile::Hakorune), &[], 500);
     assert!(core.iter().all(|source| is_core(source)));
-    assert!(all.iter().step_by(2).eq(core.iter().step_by(2)));
-    assert!(all.iter().filter(|source| !is_core(source)).count() > 200);
+    assert!(all.iter().enumerate().all(|(index, source)| index % 3 == 1 || is_core(source)));
+    assert!(all.iter().filter(|source| !is_core(source)).count() > 130);
 }
 
 #[test]

@@ -38,6 +38,9 @@ pub(crate) const ROUND: [(Pass, Scope); 14] = [
     (cells::arrays, Scope::Wider),
 ];
 
+/// How many of those settle which statements and constructs are needed. They take about a third of a reduction's tests.
+pub(crate) const ROUGH: usize = 8;
+
 const MAX_NEIGHBOURS: usize = 2_000;
 
 /// Sound programs that differ from `case` by one small edit, the closest first.

@@ -6,7 +6,7 @@ use crate::Predicate;
 use crate::edit::Edit;
 use crate::execution::Execution;
 use crate::names::{self, Kept};
-use crate::passes::{Pass, ROUND, Scope};
+use crate::passes::{Pass, ROUGH, ROUND, Scope};
 use crate::plain::is_plainly_written;
 use crate::size::Size;
 use crate::{halves, unreached};
@@ -61,8 +61,7 @@ impl<'a> Reduction<'a> {
         let before = self.size.clone();
         let mut idle = 0;
         for (pass, scope) in ROUND.into_iter().cycle() {
-            let applies = scope == Scope::All || self.size.is_wide();
-            idle = if applies && self.run_pass(pass, predicate)? { 0 } else { idle + 1 };
+            idle = if self.is_in(scope) && self.run_pass(pass, predicate)? { 0 } else { idle + 1 };
             if idle == ROUND.len() {
                 // What kept the names from being changed may have gone by now.
                 if !self.rename(predicate)? {
@@ -72,6 +71,20 @@ impl<'a> Reduction<'a> {
             }
         }
         Ok(self.size != before)
+    }
+
+    /// Does only the beginning of that, which takes out whole statements and constructs.
+    pub fn shrink_roughly<P: Predicate>(&mut self, predicate: &mut P) -> Result<(), P::Stop> {
+        for &(pass, scope) in &ROUND[..ROUGH] {
+            if self.is_in(scope) {
+                self.run_pass(pass, predicate)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn is_in(&self, scope: Scope) -> bool {
+        scope == Scope::All || self.size.is_wide()
     }
 
     /// Cuts what never ran and halves of what is left, and says whether any of it could go.

@@ -14,7 +14,7 @@ use crate::evidence::Evidence;
 use crate::finding::{Exemplar, Finding};
 use crate::impression::Impression;
 use crate::known_bugs::{Discovery, Guess, KnownBugs, Resemblance, Trust};
-use crate::reduction::{Reduced, reduce};
+use crate::reduction::{Reduced, reduce, reduce_roughly};
 use crate::repeats::Frequency;
 use crate::signature::Signature;
 
@@ -31,8 +31,8 @@ pub struct Triaged {
 }
 
 impl Triaged {
-    fn guessed(id: String, reductions: u32) -> Self {
-        Self { id: Ok(id), findings: Vec::new(), reductions }
+    fn guessed(known: &KnownBugs, id: String) -> Self {
+        Self { reductions: known.reductions_of(&id), id: Ok(id), findings: Vec::new() }
     }
 
     fn doubtful(doubt: Doubt) -> Self {
@@ -89,40 +89,77 @@ impl<'a> Triage<'a> {
         if self.effort.budget.is_none() {
             return self.identify_unreduced(subject, case, failure);
         }
-        let impression = Impression::of(&mut subject.head, case, failure)?;
-        let checked = match self.known.guess(case, &impression, self.trust) {
-            // The user's own files are never guessed at.
-            Guess::Known { .. } if case.file.is_some() => None,
-            Guess::Known { id, reductions } => return Ok(Triaged::guessed(id, reductions)),
-            Guess::Open(checked) => checked,
-        };
-        let triaged = self.investigate(subject, case, failure, &impression.evidence)?;
+        let evidence = Evidence::of(subject.head.engine(), case, failure);
+        let mut checked = Vec::new();
+        // The user's own files are never guessed at.
+        if case.file.is_none()
+            && let Some(id) = self.recognise(subject, case, failure, &evidence, &mut checked)?
+        {
+            return Ok(Triaged::guessed(&self.known, id));
+        }
+        let triaged = self.investigate(subject, case, failure, &evidence)?;
         Ok(self.learn(triaged, checked))
+    }
+
+    /// The id of the known bug that a failure is taken for, as it is or else after a rough reduction. Notes the
+    /// resemblances that were not trusted, so that what comes of the failure is a check on them.
+    fn recognise(
+        &mut self,
+        subject: &mut Subject,
+        case: &Case,
+        failure: &Failure,
+        evidence: &Evidence,
+        checked: &mut Vec<Resemblance>,
+    ) -> Result<Option<String>, Cut> {
+        match self.known.guess(case, &Impression::of(&mut subject.head, case, evidence.clone())?, self.trust) {
+            Guess::Known(id) => return Ok(Some(id)),
+            Guess::Open(resemblance) => checked.extend(resemblance),
+        }
+        if self.trust == Trust::Wary || !evidence.is_external {
+            return Ok(None);
+        }
+        let Some((rough, evidence)) = reduce_roughly(subject, case, failure, evidence.clone(), self.effort)? else {
+            return Ok(None);
+        };
+        match self.known.guess(&rough, &Impression::of(&mut subject.head, &rough, evidence)?, self.trust) {
+            Guess::Known(id) => {
+                self.note(Discovery::of_nothing_new(&id, std::mem::take(checked)));
+                Ok(Some(id))
+            }
+            Guess::Open(resemblance) => {
+                checked.extend(resemblance.filter(|it| !checked.contains(it)));
+                Ok(None)
+            }
+        }
     }
 
     /// A failure with the signature of a known one is not tried again.
     fn identify_unreduced(&mut self, subject: &mut Subject, case: &Case, failure: &Failure) -> Result<Triaged, Cut> {
         let evidence = Evidence::of(subject.head.engine(), case, failure).simplified();
-        let triaged = if self.known.has(&Signature::of_unreduced(case, &evidence).variant_id()) {
+        let triaged = if self.known.reductions_of(&Signature::of_unreduced(case, &evidence).variant_id()) > 0 {
             self.conclude(subject, case, failure, Frequency::Always, &evidence)?
         } else {
             self.investigate(subject, case, failure, &evidence)?
         };
-        Ok(self.learn(triaged, None))
+        Ok(self.learn(triaged, Vec::new()))
     }
 
-    /// Takes note of the findings of a failure, of which the first is its own.
-    fn learn(&mut self, mut triaged: Triaged, checked: Option<Resemblance>) -> Triaged {
+    /// Takes note of the findings of a failure. The first is its own, and a check on these resemblances.
+    fn learn(&mut self, mut triaged: Triaged, mut checked: Vec<Resemblance>) -> Triaged {
         for (position, finding) in triaged.findings.iter().enumerate() {
-            let is_its_own = position == 0;
-            let Some(discovery) = Discovery::of(&finding.signature, checked.filter(|_| is_its_own)) else { continue };
-            let reductions = self.known.learn(discovery.clone());
-            self.discoveries.push(discovery);
-            if is_its_own {
+            let discovery = Discovery::of(&finding.signature, std::mem::take(&mut checked));
+            let reductions = discovery.map_or(0, |discovery| self.note(discovery));
+            if position == 0 {
                 triaged.reductions = reductions;
             }
         }
         triaged
+    }
+
+    /// Gives how many reductions have now ended at its bug.
+    fn note(&mut self, discovery: Discovery) -> u32 {
+        self.discoveries.push(discovery.clone());
+        self.known.learn(discovery)
     }
 
     /// Identifies a failure without running anything, for when the run has to end.
@@ -130,11 +167,11 @@ impl<'a> Triage<'a> {
         if !case.is_editable() {
             return Finding { provisional: true, ..as_written::at_once(engine, case, failure, false) }.into();
         }
-        let impression = Impression::at_once(engine, case, failure);
+        let impression = Impression::at_once(case, Evidence::of(engine, case, failure));
         if self.effort.budget.is_some()
-            && let Guess::Known { id, reductions } = self.known.guess_at_once(&impression, self.trust)
+            && let Some(id) = self.known.guess_at_once(&impression, self.trust)
         {
-            return Triaged::guessed(id, reductions);
+            return Triaged::guessed(&self.known, id);
         }
         let signature = Signature::of_unreduced(case, &impression.evidence.simplified());
         Finding { provisional: true, ..Finding::new(signature, Exemplar::of(engine, case, failure), failure) }.into()

@@ -11,12 +11,12 @@ use hakofuzz_reduce::Reduction;
 use crate::effort::{Cut, Effort};
 use crate::evidence::Evidence;
 use crate::finding::{Exemplar, Finding};
+use crate::layout;
 use crate::mechanism::Mechanisms;
 use crate::needs::Need;
 use crate::repeats::{Frequency, TRIES_TO_CLEAR};
 use crate::same_bug::{SameBug, Spent, Test};
 use crate::signature::{Layout, Signature};
-use crate::{layout, needs};
 
 /// The result of a reduction.
 #[derive(Debug)]
@@ -119,18 +119,17 @@ impl Finding {
 /// None for a failure that cannot be brought back.
 fn first_test(frequency: Frequency, failure: &Failure) -> Option<Test> {
     match frequency {
-        // These leave no MIR for the quick test to look at.
-        Frequency::Always
-            if matches!(
-                failure.lead,
-                Violation::Broke(Breakage::Internal { .. } | Breakage::StackOverflow | Breakage::Signal(_))
-            ) =>
-        {
-            Some(Test::Thorough)
-        }
-        Frequency::Always => Some(Test::Quick),
+        Frequency::Always => Some(steady_test(failure)),
         Frequency::Sometimes { tries } => Some(Test::Repeated(tries)),
         Frequency::Never => None,
+    }
+}
+
+fn steady_test(failure: &Failure) -> Test {
+    match failure.lead {
+        // These leave no MIR for the quick test to look at.
+        Violation::Broke(Breakage::Internal { .. } | Breakage::StackOverflow | Breakage::Signal(_)) => Test::Thorough,
+        _ => Test::Quick,
     }
 }
 
@@ -161,24 +160,7 @@ fn search(
     let Some(test) = test.filter(|_| !lacks_a_base) else {
         return Searched { case: case.clone(), evidence, runs: 0, layout: None, others: Vec::new(), cut: None };
     };
-    let wrong = like.wrong.clone();
-    let mut predicate = SameBug {
-        subjects,
-        effort,
-        like,
-        wanted,
-        is_pointless: false,
-        test,
-        route: None,
-        is_focused: true,
-        is_wide: Features::beyond_core(&case.program).is_some(),
-        hazards: needs::hazards(case, like.blame),
-        is_loose: false,
-        evidence,
-        wrong,
-        runs: 0,
-        others: Vec::new(),
-    };
+    let mut predicate = SameBug { wanted, ..SameBug::new(subjects, case, like, evidence, test, effort) };
     let mut reduction = Reduction::of(case);
     let is_printable = rounds(&mut reduction, &mut predicate);
     let (mut smallest, mut layout) = (reduction.into_best(), None);
@@ -191,15 +173,45 @@ fn search(
     Searched { case: smallest, evidence, runs, layout, others, cut }
 }
 
-/// Shrinks the program as far as it goes. False if not even its printed form shows the bug.
-fn rounds(reduction: &mut Reduction, predicate: &mut SameBug) -> Result<bool, Spent> {
+/// Takes out of a steadily failing program the statements and constructs that it plainly does not need, and gives
+/// what is left with its evidence. A whole reduction begins with the same tests, and finds their answers in the memo.
+pub(crate) fn reduce_roughly(
+    subject: &mut Subject,
+    case: &Case,
+    failure: &Failure,
+    evidence: Evidence,
+    effort: Effort,
+) -> Result<Option<(Case, Evidence)>, Cut> {
+    let mut predicate =
+        SameBug::new(std::slice::from_mut(subject), case, failure, evidence, steady_test(failure), effort);
+    let mut reduction = Reduction::of(case);
+    let shrunk = begin(&mut reduction, &mut predicate).and_then(|is_printable| {
+        if is_printable {
+            reduction.shrink_roughly(&mut predicate)?;
+        }
+        Ok(is_printable)
+    });
+    match shrunk {
+        Ok(true) => Ok(Some((reduction.into_best(), predicate.evidence))),
+        Ok(false) | Err(Spent::Budget) => Ok(None),
+        Err(Spent::Cut(cut)) => Err(cut),
+    }
+}
+
+/// Pins the route where it must be kept, and prints the program again. False if that loses the bug.
+fn begin(reduction: &mut Reduction, predicate: &mut SameBug) -> Result<bool, Spent> {
     if predicate.evidence.blame == Blame::Lowering
         && let [route] = &predicate.subjects[0].head.routes(reduction.best())?[..]
         && route.kind == RouteKind::Shape
     {
         predicate.route = Some(route.clone());
     }
-    if !reduction.reprint(predicate)? {
+    reduction.reprint(predicate)
+}
+
+/// Shrinks the program as far as it goes. False if not even its printed form shows the bug.
+fn rounds(reduction: &mut Reduction, predicate: &mut SameBug) -> Result<bool, Spent> {
+    if !begin(reduction, predicate)? {
         return Ok(false);
     }
     reduction.shrink(predicate)?;

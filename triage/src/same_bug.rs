@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 use hakofuzz_engines::{Ending, Halt, Route, Run};
 use hakofuzz_judge::{Depth, Failure, Subject, Verdict, Visibility};
 use hakofuzz_lang::Case;
+use hakofuzz_lang::features::Features;
 use hakofuzz_oracles::Oracle;
 use hakofuzz_oracles::blame::Blame;
 use hakofuzz_reduce::Predicate;
@@ -128,7 +129,35 @@ impl Predicate for SameBug<'_, '_> {
     }
 }
 
-impl SameBug<'_, '_> {
+impl<'a, 'e> SameBug<'a, 'e> {
+    /// The predicate for a program that fails `like` this, with this `evidence`.
+    pub fn new(
+        subjects: &'a mut [Subject<'e>],
+        case: &Case,
+        like: &'a Failure,
+        evidence: Evidence,
+        test: Test,
+        effort: Effort<'a>,
+    ) -> Self {
+        Self {
+            subjects,
+            effort,
+            like,
+            wanted: &[],
+            is_pointless: false,
+            test,
+            route: None,
+            is_focused: true,
+            is_wide: Features::beyond_core(&case.program).is_some(),
+            hazards: needs::hazards(case, like.blame),
+            is_loose: false,
+            evidence,
+            wrong: like.wrong.clone(),
+            runs: 0,
+            others: Vec::new(),
+        }
+    }
+
     /// Makes a failing candidate the best so far, if it fails as the best does.
     fn accept(&mut self, candidate: &Case, evidence: Evidence, wrong: Option<Run<'static>>) -> Result<bool, Halt> {
         if wrong.is_none() && self.like.wrong.is_some() {

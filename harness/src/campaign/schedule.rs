@@ -95,7 +95,7 @@ fn series_length(count: u64) -> u64 {
 fn generations(position: u64) -> (u64, u64) {
     let (mut before, mut start) = (0, 0);
     loop {
-        let next = start + (start / 6).clamp(2, 256);
+        let next = start + (start / 16).clamp(2, 256);
         if position < next {
             return (before, start);
         }
@@ -136,7 +136,7 @@ mod tests {
     fn a_block_learns_from_all_but_the_latest_of_its_series() {
         let series = schedule(1_000_000, Profile::Hakorune, "1/1");
         let known = [0, 3, 4, 5, 6, 100, 249, 250, 254].map(|turn| series.learns_up_to(turn));
-        assert_eq!(known, [None, None, Some(2), Some(2), Some(4), Some(79), Some(196), None, Some(252)]);
+        assert_eq!(known, [None, None, Some(2), Some(2), Some(4), Some(90), Some(220), None, Some(252)]);
     }
 
     proptest! {

@@ -9,7 +9,7 @@ use super::slots::{Provenance, Slot};
 use crate::results::{Knowledge, Lessons, Reach};
 
 /// One generated program in this many is measured, since that costs twice as much as judging it.
-const MEASURE_EVERY: u64 = 3;
+const MEASURE_EVERY: u64 = 4;
 
 /// One worker's sessions of the instrumented build, in each mode of the campaign.
 pub(super) struct Scout<'a> {

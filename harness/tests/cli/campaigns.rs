@@ -10,7 +10,7 @@ use crate::{Folder, Ran, signal, wait_until};
 const FAULTY: &str = "run --seed 3 --programs 3000 --fault step-applied-twice --json";
 
 /// A JSON report without what depends on the clock or the folder.
-fn essence(ran: Ran) -> Json {
+pub fn essence(ran: Ran) -> Json {
     let mut report = ran.json();
     report["seconds"].take();
     for key in ["findings", "incidental"] {

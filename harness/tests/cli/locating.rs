@@ -16,7 +16,7 @@ fn run_in(folder: &Folder, dir: &str, command: &str) {
 }
 
 /// A folder with a failing program, and `counting`: a script that starts `head` behind a front that is built in `tree`.
-fn with_an_instrumented_build() -> Folder {
+pub fn with_an_instrumented_build() -> Folder {
     let folder = Folder::new();
     for name in FILES {
         folder.write(&format!("tree/src/{name}"), fs::read(format!("{DATA}/instrumented/{name}")).unwrap());

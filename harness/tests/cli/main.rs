@@ -16,6 +16,7 @@ mod grouping;
 mod hakorune;
 mod imports;
 mod known;
+mod learning;
 mod locating;
 mod named_files;
 mod native;

@@ -1,0 +1,73 @@
+//! What a run on a binary learns as it goes, and what it leaves to the next.
+
+use std::process::Stdio;
+
+use rustix::process::Signal;
+use serde_json::{Value as Json, json};
+
+use crate::campaigns::essence;
+use crate::locating::with_an_instrumented_build;
+use crate::{Folder, signal, wait_until};
+
+/// Long enough for each series to have blocks that learn from earlier ones.
+const RUN: &str = "run --hakorune ./head --seed 5 --programs 2600 --json";
+
+fn stored(folder: &Folder, dir: &str) -> Json {
+    let text = std::fs::read_to_string(folder.path(dir).join("results.json")).unwrap_or_default();
+    serde_json::from_str(&text).unwrap_or_default()
+}
+
+#[test]
+fn jobs_shards_and_a_kill_do_not_change_the_result() {
+    let folder = Folder::new();
+    folder.compiler("head", "--act multiply --on %");
+    let whole = essence(folder.run(&format!("{RUN} --jobs 2")).exits(1));
+    let counts = whole["findings"].as_array().unwrap().iter().map(|finding| finding["count"].as_u64().unwrap());
+    assert_eq!(whole["failing"], counts.sum::<u64>());
+
+    let first = format!("{RUN} --shard 1/2 --jobs 1 --out 1 --resume");
+    let mut child = folder.command(&first).stdout(Stdio::null()).spawn().unwrap();
+    wait_until(|| stored(&folder, "1")["progress"]["learning"]["earlier"][0].is_array());
+    signal(&child, Signal::KILL);
+    child.wait().unwrap();
+    folder.run(&first).exits(1);
+    folder.run(&format!("{RUN} --shard 2/2 --jobs 5 --out 2")).exits(1);
+    assert_eq!(essence(folder.run("report 2 1 --out all --json").exits(1)), whole);
+}
+
+#[test]
+fn a_run_starts_with_the_findings_of_the_one_that_it_names() {
+    let folder = Folder::new();
+    folder.compiler("head", "--act wrong --on 31337");
+    folder.program("p.hako", "print(31337)");
+    let id = folder.run("check p.hako --hakorune ./head --out first --json").exits(1).finding()["id"].clone();
+    let run = "run --hakorune ./head --programs 20 --json";
+    folder.run(run).exits(0);
+    let finding = folder.run(&format!("{run} --start-from first --out second")).exits(1).finding();
+    assert_eq!((&finding["id"], &finding["count"]), (&id, &json!(1)));
+
+    folder.run(&format!("{run} --out second --resume")).exits(2).says("--start-from");
+    folder.run(&format!("{run} --start-from nowhere")).exits(2).says("nowhere");
+    folder.compiler("head", "");
+    folder.run(&format!("{run} --start-from second")).exits(0);
+}
+
+#[test]
+fn programs_that_reach_further_are_kept_and_the_files_that_none_reaches_are_named() {
+    let folder = with_an_instrumented_build();
+    folder.compiler("head", "");
+    let run = "run --hakorune ./head --coverage ./counting --json";
+    let reaches_remainder = |report: Json| {
+        let files = report["coverage"]["files"].as_array().unwrap();
+        files.iter().find(|file| file["file"] == "src/remainder.rs").unwrap()["reached"] != 0
+    };
+    assert!(!reaches_remainder(folder.run(&format!("{run} --programs 4 --out short")).exits(0).json()));
+    for report in ["short/report.md", "short/report.html"] {
+        assert!(folder.read(report).contains("remainder.rs") && !folder.read(report).contains("printing.rs"));
+    }
+    assert!(reaches_remainder(folder.run(&format!("{run} --programs 400 --out long")).exits(0).json()));
+    let kept = stored(&folder, "long")["progress"]["kept"].as_array().unwrap().len();
+    assert!((2..30).contains(&kept), "{kept}");
+    let next = format!("{run} --programs {kept} --start-from long");
+    assert!(reaches_remainder(folder.run(&next).exits(0).json()));
+}
