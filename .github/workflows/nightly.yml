@@ -54,7 +54,7 @@ jobs:
         if: >-
           steps.restore.outputs.cache-matched-key &&
           !startsWith(steps.restore.outputs.cache-matched-key, format('hakofuzz-night-{0}-', github.run_id))
-        run: '[ ! -f night/results.json ] || echo arg=--previous=night --start-from=night >> "$GITHUB_OUTPUT"'
+        run: '[ ! -f night/results.json ] || echo arg=--previous=night >> "$GITHUB_OUTPUT"'
       - if: matrix.shard == 1 && steps.previous.outputs.arg && steps.restore.outputs.cache-hit != 'true'
         uses: actions/cache/save@v4
         with:
@@ -71,6 +71,7 @@ jobs:
             --shard=${{ matrix.shard }}/4
             --time=${{ inputs.time || '1h' }}
             ${{ steps.previous.outputs.arg }}
+            ${{ steps.previous.outputs.arg && '--start-from=night' || '' }}
       - if: always()
         uses: actions/upload-artifact@v4
         with:
