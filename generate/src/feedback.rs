@@ -123,8 +123,8 @@ impl Feedback {
     ) -> Ingredients {
         let choice = Choice::of(generator.profile(), generator.language_of(index));
         let own = some_of(corpus.len(), CORPUS_OFFERED, roll(seed, ("corpus", index))).map(|at| &corpus[at]);
-        let kept = some_of(self.kept.len(), KEPT_OFFERED, roll(seed, ("kept", index))).map(|at| &self.kept[at].seed);
-        let given: Vec<_> = own.chain(kept).collect();
+        let kept = some_of(self.kept.len(), KEPT_OFFERED, roll(seed, ("kept", index)));
+        let given: Vec<_> = own.chain(kept.filter_map(|at| self.kept[at].seed.as_ref())).collect();
         let (mut best, mut candidates, mut draft) = (None, 0, Case::default());
         for variant in 0..choice.draws {
             let origin = generator.seeded(seed, index, variant, &given, &mut draft);
@@ -168,9 +168,9 @@ impl Feedback {
         }
     }
 
-    /// Keeps a program to be mutated, if it can be a seed.
+    /// Keeps a program to be mutated.
     pub fn keep(&mut self, source: &str) {
-        self.kept.extend(Kept::try_from(source.to_owned()).ok().map(Arc::new));
+        self.kept.push_back(Arc::new(source.to_owned().into()));
         if self.kept.len() > MAX_KEPT {
             self.kept.pop_front();
         }

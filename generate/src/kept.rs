@@ -6,10 +6,11 @@ use crate::Seed;
 
 /// A seed that is always made from its text, so that it has the same mutants after it has been stored and read.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[serde(from = "String", into = "String")]
 pub(crate) struct Kept {
     source: String,
-    pub seed: Seed,
+    /// None if the text cannot be a seed. That must not keep stored results from being read.
+    pub seed: Option<Seed>,
 }
 
 impl PartialEq for Kept {
@@ -18,12 +19,10 @@ impl PartialEq for Kept {
     }
 }
 
-impl TryFrom<String> for Kept {
-    type Error = &'static str;
-
-    fn try_from(source: String) -> Result<Self, Self::Error> {
+impl From<String> for Kept {
+    fn from(source: String) -> Self {
         let program = hakofuzz_lang::parse(&source).ok().filter(|program| program.outside_reach().is_none());
-        Ok(Self { seed: program.and_then(Seed::new).ok_or("this program cannot be a seed")?, source })
+        Self { seed: program.and_then(Seed::new), source }
     }
 }
 

@@ -91,14 +91,18 @@ impl<'a> Triage<'a> {
         }
         let evidence = Evidence::of(subject.head.engine(), case, failure);
         let mut checked = Vec::new();
-        // The user's own files are never guessed at.
-        if case.file.is_none()
+        if self.may_guess_at(case)
             && let Some(id) = self.recognise(subject, case, failure, &evidence, &mut checked)?
         {
             return Ok(Triaged::guessed(&self.known, id));
         }
         let triaged = self.investigate(subject, case, failure, &evidence)?;
         Ok(self.learn(triaged, checked))
+    }
+
+    /// Only reductions tell what a bug needs, and the user's own files are never guessed at.
+    fn may_guess_at(&self, case: &Case) -> bool {
+        self.effort.budget.is_some() && case.file.is_none()
     }
 
     /// The id of the known bug that a failure is taken for, as it is or else after a rough reduction. Notes the
@@ -168,7 +172,7 @@ impl<'a> Triage<'a> {
             return Finding { provisional: true, ..as_written::at_once(engine, case, failure, false) }.into();
         }
         let impression = Impression::at_once(case, Evidence::of(engine, case, failure));
-        if self.effort.budget.is_some()
+        if self.may_guess_at(case)
             && let Some(id) = self.known.guess_at_once(&impression, self.trust)
         {
             return Triaged::guessed(&self.known, id);

@@ -9,7 +9,7 @@ use hakofuzz_lang::{Case, Incomparable};
 
 use super::baseline::Baseline;
 use super::programs::Programs;
-use super::schedule::ENDLESS;
+use super::schedule::Schedule;
 use super::setup::Campaign;
 use crate::input::{BadInput, Checks, Named};
 use crate::results::{Knowledge, Results, Skip};
@@ -65,8 +65,7 @@ impl Slots {
         {
             slot.index = index;
             let loaded = match campaign.programs {
-                // Each shard of a run without an end starts with all that is inherited.
-                Programs::Generated { inherited, .. } if let Some(case) = inherited.get((index % ENDLESS) as usize) => {
+                Programs::Generated { inherited, .. } if let Some(case) = inherited.get(Schedule::place_of(index)) => {
                     (slot.case, slot.depth, slot.provenance) = (case.clone(), Depth::Full, Provenance::Inherited);
                     Ok(())
                 }

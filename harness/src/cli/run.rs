@@ -7,21 +7,22 @@ use anyhow::Result;
 use hakofuzz::campaign::{Campaign, Programs, profile_of};
 use hakofuzz::input::BadInput;
 use hakofuzz::locate::Coverage;
-use hakofuzz::results::{Plan, Progress, Record, Shard};
+use hakofuzz::results::{Inheritance, Plan, Progress, Record, Shard};
 use hakofuzz::retest::changes_since;
 use hakofuzz::store::Store;
+use hakofuzz::text::counted;
 use hakofuzz_engines::{Engine, Halt};
 use hakofuzz_generate::{Feedback, Generator, Profile, Seed};
 use hakofuzz_lang::Case;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::conclude::{conclude, show, take_in};
-use super::console::Exit;
+use super::console::{Exit, say};
 use super::options::{CorpusOption, OutputOptions, duration};
 use super::targets::{CoverageOption, TargetOptions};
 
-/// Progress is saved this often, and as soon as there is a new finding.
-const CHECKPOINT_EVERY: Duration = Duration::from_secs(1);
+/// Progress is saved as soon as there is a new finding, and else after a hundredth of the time so far, within these.
+const BETWEEN_CHECKPOINTS: (Duration, Duration) = (Duration::from_secs(1), Duration::from_secs(30));
 
 /// Generate programs, judge them, and reduce and group what fails
 #[derive(Debug, clap::Args)]
@@ -32,7 +33,7 @@ pub struct Args {
     /// The seed [default: 0, or today's date as YYYYMMDD with --time]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Stop after this many programs, in all shards together [default: 20000, or 500 for a binary]
+    /// Stop after generating this many programs, in all shards together [default: 20000, or 500 for a binary]
     #[arg(long, value_name = "N")]
     programs: Option<u64>,
     /// Stop after this long, such as 30s, 10m or 8h
@@ -92,6 +93,16 @@ impl Inputs<'_> {
     }
 }
 
+/// The programs of an earlier run that this one starts with. Says how many they are.
+fn inherit(earlier: &Record, engines: &[&dyn Engine]) -> Vec<Case> {
+    let Inheritance { programs, unfit } = earlier.inheritance(engines);
+    say(format_args!("Starting with {} of the earlier run.", counted(programs.len(), "program", "programs")));
+    if unfit > 0 {
+        say(format_args!("Left out: {unfit} that need other files, may reach outside, or do not suit the target."));
+    }
+    programs
+}
+
 fn seconds(seconds: f64) -> Duration {
     Duration::try_from_secs_f64(seconds).unwrap_or_default()
 }
@@ -105,9 +116,13 @@ impl Args {
         let targets = self.target.with_coverage(self.target.start_to_hunt()?, &self.coverage)?;
         let corpus = self.corpus.for_profile(corpus, profile_of(&targets.engines()))?;
         let mut store = claimed.map_or_else(|| Store::create(None, "run"), Ok)?;
-        let inherited = ancestor.map(|record| record.inheritance(&targets.engines())).unwrap_or_default();
+        let inherited = ancestor.as_ref().map(|record| inherit(record, &targets.engines())).unwrap_or_default();
         let inputs = Inputs { corpus: &corpus, inherited: &inherited, coverage: targets.coverage.as_ref() };
-        let fresh = self.plan(&targets.engines(), &inputs);
+        let mut fresh = self.plan(&targets.engines(), &inputs);
+        // Only a run that measures them can tell which are still worth keeping.
+        if let (Some(ancestor), None) = (ancestor, inputs.coverage) {
+            fresh.progress.keep(ancestor.progress.kept);
+        }
         let mut record = match stored {
             Some(stored) => self.resumed(stored, fresh).map_err(|cause| BadInput::at(store.dir(), cause))?,
             None => fresh,
@@ -119,8 +134,8 @@ impl Args {
         store.checkpoint(&record)?;
 
         let (plan, shard) = record.shards[0].clone();
-        let programs =
-            Programs::Generated { seed: plan.seed, count: plan.programs, corpus: &corpus, inherited: &inherited };
+        let count = plan.programs.map(|generated| generated.saturating_add(inherited.len() as u64));
+        let programs = Programs::Generated { seed: plan.seed, count, corpus: &corpus, inherited: &inherited };
         let mut campaign = targets.campaign(programs, plan.budget);
         campaign.shard = shard;
         if let Some(size) = campaign.size() {
@@ -225,7 +240,8 @@ fn fuzz(campaign: &Campaign, record: &mut Record, store: &mut Store) -> bool {
     let (mut saved, mut known) = (Instant::now(), record.progress.settled.findings.len());
     let progress = record.progress.clone();
     let checkpoint = |progress: &Progress| {
-        if saved.elapsed() >= CHECKPOINT_EVERY || progress.settled.findings.len() > known {
+        let interval = (campaign.start.elapsed() / 100).clamp(BETWEEN_CHECKPOINTS.0, BETWEEN_CHECKPOINTS.1);
+        if saved.elapsed() >= interval || progress.settled.findings.len() > known {
             (record.progress, record.seconds) = (progress.clone(), campaign.start.elapsed().as_secs_f64());
             store.checkpoint(record)?;
             (saved, known) = (Instant::now(), progress.settled.findings.len());

@@ -245,6 +245,9 @@ impl<'a> Report<'a> {
         if !record.finished {
             remarks.push("The run did not finish.".to_owned());
         }
+        if record.is_a_spare_shard(results) {
+            remarks.push("The other shards have all programs of this run.".to_owned());
+        }
         remarks.extend(record.audit.iter().flat_map(AuditResults::coverage));
         remarks.extend(self.changes());
         remarks.extend(self.reach_in_words());

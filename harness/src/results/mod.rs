@@ -24,6 +24,7 @@ pub use changes::{Changes, Earlier};
 pub use finding_file::FindingFile;
 pub use gating::{Fix, Gating};
 pub use histogram::Histogram;
+pub use inheritance::Inheritance;
 pub(crate) use learning::{Knowledge, Learning, Lessons};
 pub use merge::merge;
 pub use progress::Progress;

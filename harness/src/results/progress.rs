@@ -74,7 +74,7 @@ impl Progress {
     }
 
     /// Keeps programs for a later run, while there is room.
-    pub(super) fn keep(&mut self, programs: impl IntoIterator<Item = String>) {
+    pub fn keep(&mut self, programs: impl IntoIterator<Item = String>) {
         let room = MAX_KEPT.saturating_sub(self.kept.len());
         self.kept.extend(programs.into_iter().take(room));
     }

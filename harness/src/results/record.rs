@@ -169,6 +169,13 @@ impl Record {
         self.target.is_empty()
     }
 
+    /// Whether it is one of more shards than its run has work for. The others then have all of the programs.
+    pub fn is_a_spare_shard(&self, results: &Results) -> bool {
+        let has_siblings_at_work = |(plan, shard): &(Plan, Shard)| plan.programs > Some(0) && !shard.is_first();
+        let is_one_shard = matches!(&self.shards[..], [only] if has_siblings_at_work(only));
+        is_one_shard && self.finished && self.time_limit.is_none() && results.programs == 0
+    }
+
     /// Every reason why the run cannot vouch for what it did not find.
     pub fn problems(&self, results: &Results) -> Vec<String> {
         let Results { programs, compared, undecided, .. } = *results;
@@ -178,6 +185,9 @@ impl Record {
         }
         if undecided > 0 {
             problems.push(format!("{undecided} of {programs} programs could not be judged"));
+        }
+        if self.is_a_spare_shard(results) {
+            return problems;
         }
         if self.errors.is_empty() && (compared == 0 || compared * 10 < programs) {
             problems.push(format!("too few programs were compared: {compared} of {programs}"));

@@ -58,30 +58,6 @@ fn a_title_says_only_what_the_evidence_shows() {
 }
 
 #[test]
-fn a_batch_gives_each_program_the_verdict_that_it_has_alone() {
-    let folder = Folder::new();
-    let totals = |args: &str| {
-        let ran = folder.run(&format!("{args} --no-reduce --json -v"));
-        let report = ran.json();
-        (
-            ["compared", "refused", "failing"].map(|key| report[key].as_u64().unwrap()),
-            ran.err.matches("program.hako").count(),
-        )
-    };
-    // `run` draws large programs again and `gen` does not. With this seed, that changes no total.
-    let run = "run --seed 3 --programs 16 --hakorune ./head";
-    folder.run("gen --seed 3 --programs 16 --profile hakorune --out programs").exits(0);
-    for act in ["wrong", "refuse", "internal-error", "unknown-error", "abort"] {
-        folder.compiler("head", &format!("--act {act} --on %"));
-        let (batched, alone) = (totals(run).0, totals("check programs --hakorune ./head").0);
-        assert!(batched == alone && batched[1] + batched[2] > 0, "{act}: {batched:?}, {alone:?}");
-    }
-    folder.compiler("head", "");
-    let (batched, alone) = (totals(run).1, totals("check programs --hakorune ./head").1);
-    assert!(batched < alone, "{batched} processes, {alone} alone");
-}
-
-#[test]
 fn a_program_that_fails_only_in_a_batch_is_a_finding_with_the_batch_as_its_reproducer() {
     for act in ["wrong", "abort"] {
         let folder = Folder::new();

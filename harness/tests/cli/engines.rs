@@ -9,6 +9,7 @@ use hakofuzz::runtime::Limits;
 use hakofuzz::target::{
     BuiltIn, CommandEngine, CommandSpec, Engine, Hakorune, Lowering, Mode, Outcome, Settings, Stage, Unit,
 };
+use hakofuzz_generate::{Generator, Profile};
 
 use crate::Folder;
 
@@ -88,6 +89,25 @@ fn a_command_and_both_kinds_of_stand_in() {
     }
     let spec = CommandSpec { command: "./fake".to_owned(), ..CommandSpec::default() };
     passes_the_suite(&CommandEngine::probe("other", spec, &folder.path(""), &Settings::default()).unwrap());
+}
+
+#[test]
+fn a_batch_gives_each_program_the_verdict_that_it_has_alone() {
+    let (folder, mut generator) = (Folder::new(), Generator::core_only(Profile::Hakorune));
+    let mut cases = vec![Case::default(); 24];
+    (0..).zip(&mut cases).for_each(|(index, case)| _ = generator.seeded(3, index, 0, &[], case));
+    let all: Vec<_> = cases.iter().map(|case| (case, Depth::Quick)).collect();
+    for act in ["wrong", "refuse", "internal-error", "unknown-error", "abort"] {
+        folder.compiler("head", &format!("--act {act} --on %"));
+        let engines = Hakorune::probe(&folder.path("head"), &[Mode::Default], &Settings::default()).unwrap();
+        let mut judge = Judge::new(&engines[0]).unwrap();
+        let batched = judge.screen(&all, &mut Observations::default()).complete().unwrap();
+        assert!(batched.iter().any(|judgement| !judgement.verdict.is_agreed()), "{act}");
+        for (case, batched) in cases.iter().zip(batched) {
+            let alone = judge.judge(case, Depth::Quick).unwrap();
+            assert_eq!(batched.side().standing, alone.side().standing, "{act}: {}", case.source());
+        }
+    }
 }
 
 #[test]

@@ -43,7 +43,9 @@ fn a_run_starts_with_the_findings_of_the_one_that_it_names() {
     let id = folder.run("check p.hako --hakorune ./head --out first --json").exits(1).finding()["id"].clone();
     let run = "run --hakorune ./head --programs 20 --json";
     folder.run(run).exits(0);
-    let finding = folder.run(&format!("{run} --start-from first --out second")).exits(1).finding();
+    let second = folder.run(&format!("{run} --start-from first --out second")).exits(1).says("Starting with 1 program");
+    assert_eq!(second.json()["programs"], 21);
+    let finding = second.finding();
     assert_eq!((&finding["id"], &finding["count"]), (&id, &json!(1)));
 
     folder.run(&format!("{run} --out second --resume")).exits(2).says("--start-from");
@@ -61,13 +63,29 @@ fn programs_that_reach_further_are_kept_and_the_files_that_none_reaches_are_name
         let files = report["coverage"]["files"].as_array().unwrap();
         files.iter().find(|file| file["file"] == "src/remainder.rs").unwrap()["reached"] != 0
     };
-    assert!(!reaches_remainder(folder.run(&format!("{run} --programs 4 --out short")).exits(0).json()));
+    folder.program("p.hako", "print(1)");
+    folder.compiler("wrong", "--act wrong");
+    folder.run("check p.hako --hakorune ./wrong --out plain").exits(1);
+    let short = folder.run(&format!("{run} --programs 0 --start-from plain --out short"));
+    assert!(!reaches_remainder(short.exits(0).json()));
     for report in ["short/report.md", "short/report.html"] {
         assert!(folder.read(report).contains("remainder.rs") && !folder.read(report).contains("printing.rs"));
     }
     assert!(reaches_remainder(folder.run(&format!("{run} --programs 400 --out long")).exits(0).json()));
     let kept = stored(&folder, "long")["progress"]["kept"].as_array().unwrap().len();
     assert!((2..30).contains(&kept), "{kept}");
-    let next = format!("{run} --programs {kept} --start-from long");
+    folder.run("run --hakorune ./head --programs 1 --start-from long --out unmeasured").exits(0);
+    let next = format!("{run} --programs 0 --start-from unmeasured");
     assert!(reaches_remainder(folder.run(&next).exits(0).json()));
+}
+
+#[test]
+fn a_shard_that_a_short_run_has_no_work_for_says_so_and_merges() {
+    let folder = Folder::new();
+    folder.compiler("head", "");
+    let run = "run --hakorune ./head --programs 10";
+    folder.run(&format!("{run} --shard 1/2 --out 1")).exits(0).lacks("other shards");
+    folder.run(&format!("{run} --shard 2/2 --out 2")).exits(0).says("The other shards have all programs");
+    folder.run("report 2 --out part").exits(3);
+    assert_eq!(folder.run("report 1 2 --out all --json").exits(0).json()["programs"], 10);
 }
