@@ -78,38 +78,92 @@ fn report(bencher: Bencher, runs: u32) {
     time(bencher, &format!("report {}", dirs.join(" ")), run);
 }
 
+#[divan::bench(sample_count = 1)]
+fn faults(bencher: Bencher) {
+    time(bencher, "faults --seed 424242", |_| {});
+}
+
+#[divan::bench(args = [100, 1_000], sample_count = 3)]
+fn run_on_a_corpus(bencher: Bencher, files: u32) {
+    time(bencher, "run --programs 1000 --corpus in", |dir| generate(dir, files));
+}
+
+/// Fills the folder `in` with programs of the mix for a binary.
+fn generate(dir: &Path, files: u32) {
+    hakofuzz(dir, &format!("gen --seed 424242 --programs {files} --profile hakorune --out in"));
+}
+
+/// The path in an environment variable, as a word of a command.
+fn tool(variable: &str) -> String {
+    format!("'{}'", std::path::absolute(std::env::var(variable).unwrap()).unwrap().display())
+}
+
+/// Times a command on the binary.
+fn time_on_hakorune(bencher: Bencher, args: &str, prepare: impl FnOnce(&Path)) {
+    time(bencher, &format!("{args} --hakorune {}", tool("HAKORUNE")), prepare);
+}
+
+/// Leaves the results of a run on the binary in the folder `earlier`.
+fn run_earlier(dir: &Path, programs: u32) {
+    hakofuzz(dir, &format!("run --seed 424242 --programs {programs} --out earlier --hakorune {}", tool("HAKORUNE")));
+}
+
 #[divan::bench(args = ["--no-reduce", ""], sample_count = 1, ignore = cfg!(not(hakorune)))]
 fn run_hakorune(bencher: Bencher, option: &str) {
-    let binary = std::path::absolute(std::env::var("HAKORUNE").unwrap()).unwrap();
-    time(
-        bencher,
-        &format!("run --seed 424242 --jobs 1 --programs 3000 --hakorune '{}' {option}", binary.display()),
-        |_| {},
-    );
+    time_on_hakorune(bencher, &format!("run --seed 424242 --programs 1000 {option}"), |_| {});
 }
 
 #[divan::bench(args = ["--no-reduce", ""], sample_count = 1, ignore = cfg!(not(all(hakorune, hakorune_native))))]
 fn run_native(bencher: Bencher, option: &str) {
-    let [binary, folder] =
-        ["HAKORUNE", "HAKORUNE_NATIVE"].map(|name| std::path::absolute(std::env::var(name).unwrap()).unwrap());
-    let target = format!("--hakorune '{}' --native '{}'", binary.display(), folder.display());
-    time(bencher, &format!("run --seed 424242 --programs 3000 {target} {option}"), |_| {});
+    let args = format!("run --seed 424242 --programs 1000 --native {} {option}", tool("HAKORUNE_NATIVE"));
+    time_on_hakorune(bencher, &args, |_| {});
 }
 
 #[divan::bench(args = [30, 300], sample_count = 1, ignore = cfg!(not(all(hakorune, hakorune_coverage))))]
 fn run_with_coverage(bencher: Bencher, programs: u32) {
-    let [plain, counting] =
-        ["HAKORUNE", "HAKORUNE_COVERAGE"].map(|name| std::path::absolute(std::env::var(name).unwrap()).unwrap());
-    let binaries = format!("--hakorune '{}' --coverage '{}'", plain.display(), counting.display());
-    time(bencher, &format!("run --seed 424242 --programs {programs} {binaries}"), |_| {});
+    let args = format!("run --seed 424242 --programs {programs} --coverage {}", tool("HAKORUNE_COVERAGE"));
+    time_on_hakorune(bencher, &args, |_| {});
+}
+
+#[divan::bench(args = [20, 200], sample_count = 1, ignore = cfg!(not(hakorune)))]
+fn run_from_an_earlier_one(bencher: Bencher, programs: u32) {
+    time_on_hakorune(bencher, "run --programs 1 --start-from earlier", |dir| run_earlier(dir, programs));
+}
+
+#[divan::bench(args = [20, 200], sample_count = 1, ignore = cfg!(not(hakorune)))]
+fn retest(bencher: Bencher, programs: u32) {
+    time_on_hakorune(bencher, "retest earlier", |dir| run_earlier(dir, programs));
+}
+
+#[divan::bench(args = [20, 200], sample_count = 1, ignore = cfg!(not(hakorune)))]
+fn check_on_hakorune(bencher: Bencher, files: u32) {
+    time_on_hakorune(bencher, "check in", |dir| generate(dir, files));
+}
+
+#[divan::bench(args = [10, 100], sample_count = 1, ignore = cfg!(not(hakorune)))]
+fn reduce_on_hakorune(bencher: Bencher, loops: usize) {
+    let write = |dir: &Path| fs::write(dir.join("p.hako"), inputs::program((Growth::Loops, loops))).unwrap();
+    time_on_hakorune(bencher, "reduce p.hako", write);
+}
+
+#[divan::bench(args = [200, 2_000], sample_count = 1, ignore = cfg!(not(hakorune)))]
+fn gate_against_a_base(bencher: Bencher, programs: u32) {
+    time_on_hakorune(bencher, &format!("gate --no-cache --programs {programs} --base {}", tool("HAKORUNE")), |_| {});
+}
+
+#[divan::bench(args = [200, 2_000], sample_count = 1, ignore = cfg!(not(hakorune)))]
+fn write_known(bencher: Bencher, programs: u32) {
+    time_on_hakorune(bencher, &format!("gate --programs {programs} --write-known known.toml"), |_| {});
+}
+
+#[divan::bench(args = [100, 1_000], sample_count = 1, ignore = cfg!(not(hakorune)))]
+fn distil(bencher: Bencher, programs: u32) {
+    time_on_hakorune(bencher, &format!("distil --programs {programs} --keep 50 --out suite.toml"), |_| {});
 }
 
 #[divan::bench(args = [100, 1_000], sample_count = 1, ignore = cfg!(not(hakorune)))]
 fn audit(bencher: Bencher, files: u32) {
-    let binary = std::path::absolute(std::env::var("HAKORUNE").unwrap()).unwrap();
-    let write =
-        |dir: &Path| _ = hakofuzz(dir, &format!("gen --seed 424242 --programs {files} --profile hakorune --out in"));
-    time(bencher, &format!("audit in --no-cache --no-reduce --hakorune '{}'", binary.display()), write);
+    time_on_hakorune(bencher, "audit in --no-cache --no-reduce", |dir| generate(dir, files));
 }
 
 fn main() {
