@@ -22,6 +22,8 @@ const MAX_KEPT: usize = 512;
 /// How many of the user's seeds, and of the kept ones, are offered for one program. That sets their shares.
 const CORPUS_OFFERED: usize = 32;
 const KEPT_OFFERED: usize = 8;
+/// One program in this many is not steered, so that no route is lost for looking like a waste.
+const UNSTEERED_EVERY: u64 = 7;
 
 /// What a program turned out to be worth.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -48,7 +50,7 @@ struct Choice {
     usual_size: usize,
     /// The least chance of an idiom, whatever its size.
     least_for_an_idiom: f64,
-    /// The least chance of a likely waste. It keeps every route in reach, and lets a wrong belief be put right.
+    /// The least chance of a likely waste. It lets a wrong belief be put right.
     least_for_waste: f64,
 }
 
@@ -56,15 +58,20 @@ impl Choice {
     /// A program that may go beyond the core subset has more to declare and to print. Some routes take nothing smaller
     /// than their idiom; a back end has no routes.
     fn of(profile: Profile, language: Language) -> Self {
-        let for_a_vm =
-            |usual_size| Self { draws: 96, candidates: 6, usual_size, least_for_an_idiom: 0.3, least_for_waste: 0.05 };
+        let usual = Self { draws: 96, candidates: 6, usual_size: 85, least_for_an_idiom: 0.3, least_for_waste: 0.05 };
         match (profile, language) {
             (Profile::Native, _) => {
-                Self { draws: 72, candidates: 3, usual_size: 65, least_for_an_idiom: 0.0, least_for_waste: 0.01 }
+                Self { draws: 72, candidates: 2, usual_size: 65, least_for_an_idiom: 0.0, least_for_waste: 0.01 }
             }
-            (_, Language::Core) => for_a_vm(85),
-            (_, Language::Wider) => for_a_vm(170),
+            (_, Language::Core) => usual,
+            // Most ingredients are those of loops, so a wider choice would leave few programs without one.
+            (_, Language::Wider) => Self { candidates: 2, usual_size: 170, ..usual },
         }
+    }
+
+    /// The same, but going by nothing that has been learnt.
+    fn unsteered(self) -> Self {
+        Self { candidates: 1, least_for_waste: 1.0, ..self }
     }
 
     /// The chance that a program of this size is taken.
@@ -121,7 +128,10 @@ impl Feedback {
         risks: Risks,
         case: &mut Case,
     ) -> Ingredients {
-        let choice = Choice::of(generator.profile(), generator.language_of(index));
+        let mut choice = Choice::of(generator.profile(), generator.language_of(index));
+        if generator.profile() != Profile::Native && index.is_multiple_of(UNSTEERED_EVERY) {
+            choice = choice.unsteered();
+        }
         let own = some_of(corpus.len(), CORPUS_OFFERED, roll(seed, ("corpus", index))).map(|at| &corpus[at]);
         let kept = some_of(self.kept.len(), KEPT_OFFERED, roll(seed, ("kept", index)));
         let given: Vec<_> = own.chain(kept.filter_map(|at| self.kept[at].seed.as_ref())).collect();

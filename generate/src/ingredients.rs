@@ -28,7 +28,7 @@ impl Ingredients {
         Features::of(program).iter().for_each(|feature| all.add(("feature", feature)));
         let sites = shape::sites(program);
         for &site in &sites {
-            all.add_expressions(program, site);
+            all.add_statement(program, site);
             if let Stmt::Loop(..) = program[site.stmt] {
                 all.add_loop(program, origin, &sites, site);
             }
@@ -47,12 +47,17 @@ impl Ingredients {
         self.0.push((hash >> (u64::BITS - Self::BITS)) as u16);
     }
 
-    /// Each expression that is more than plain arithmetic, with the kind of place that it stands in.
-    fn add_expressions(&mut self, program: &Program, site: Site) {
+    /// A statement, and each of its expressions that is more than plain arithmetic, with what they stand in and hold.
+    fn add_statement(&mut self, program: &Program, site: Site) {
         let (stmt, is_in_a_loop) = (program[site.stmt], site.in_loop.is_some());
+        let around = site.parent.map(|parent| discriminant(&program[parent]));
+        self.add(("statement", discriminant(&stmt), around, is_in_a_loop));
         for expr in shape::exprs_of(program, site.stmt) {
             if !matches!(program[expr], Expr::Literal(_) | Expr::Var(_) | Expr::Binary(..)) {
                 self.add(("expression", expr_kind(program[expr]), discriminant(&stmt), is_in_a_loop));
+                for operand in shape::operands(program, expr).into_iter().take(2) {
+                    self.add(("operand", expr_kind(program[expr]), discriminant(&program[operand])));
+                }
             }
         }
     }

@@ -31,7 +31,7 @@ fn what_is_refused_or_commonly_wrong_becomes_rare_and_is_never_given_up() {
     let usual = with_break(Yield::Useful);
     for waste in [Yield::Refused, Yield::CommonBug] {
         let count = with_break(waste);
-        assert!((1..usual / 4).contains(&count), "{waste:?}: {count} of {usual}");
+        assert!((1..usual / 3).contains(&count), "{waste:?}: {count} of {usual}");
     }
 }
 
