@@ -95,6 +95,11 @@ impl Configuration {
     pub fn plain(target: &str) -> Self {
         Self { target: target.to_owned(), mode: None }
     }
+
+    /// The name of its mode, also if that is the default.
+    pub fn mode_name(&self) -> String {
+        self.mode.clone().unwrap_or_else(|| "default".to_owned())
+    }
 }
 
 impl fmt::Display for Configuration {

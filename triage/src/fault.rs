@@ -6,7 +6,6 @@ use hakofuzz_ir::mir::Module;
 use hakofuzz_judge::Failure;
 use hakofuzz_lang::Case;
 use hakofuzz_oracles::{Place, Violation};
-use serde::{Deserialize, Serialize};
 
 use crate::first_wrong;
 use crate::ssa_slip::Join;
@@ -35,8 +34,7 @@ impl Fault {
 }
 
 /// A kind of edge of the control flow.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, strum::Display)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display)]
 pub(crate) enum Edge {
     #[strum(to_string = "into a loop")]
     LoopEntry,

@@ -1,6 +1,6 @@
 //! The modes of a compiler in which a finding shows.
 
-use hakofuzz_engines::{Engine, Halt, Mode};
+use hakofuzz_engines::{Engine, Halt};
 use hakofuzz_judge::{Depth, Judge, Verdict};
 use hakofuzz_lang::Case;
 use hakofuzz_oracles::Oracle;
@@ -30,7 +30,7 @@ impl Modes {
         let is_of_the_back_end = signature.traits.blame == Blame::Backend;
         let mut modes = Self::default();
         for &engine in engines {
-            let name = engine.configuration().mode.unwrap_or_else(|| Mode::Default.to_string());
+            let name = engine.configuration().mode_name();
             match Judge::new(engine)?.judge(smallest, depth)?.verdict {
                 // That is another bug.
                 Verdict::Failed(_) | Verdict::Refused(_)

@@ -10,7 +10,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::defect::Defect;
 use crate::evidence::Evidence;
-use crate::fault::{Edge, Fault};
 use crate::mechanism::Mechanisms;
 use crate::needs::{Needs, Uses};
 use crate::severity::Severity;
@@ -110,9 +109,6 @@ pub struct Signature {
     pub(crate) route: Option<String>,
     #[serde(default)]
     pub(crate) route_kind: Option<RouteKind>,
-    /// The kind of edge on which the first wrong value comes.
-    #[serde(default)]
-    pub(crate) edge: Option<Edge>,
     /// The harm that it does.
     #[serde(default)]
     pub(crate) severity: Option<Severity>,
@@ -132,7 +128,6 @@ impl Signature {
             constructs: Needs::default(),
             route: None,
             route_kind: None,
-            edge: None,
             severity: None,
             flaky: false,
             regression: None,
@@ -151,8 +146,8 @@ impl Signature {
             _ => Needs::for_stage(case, evidence.blame),
         };
         let (route, route_kind) = route.map(|Route { name, kind }| (name, kind)).unzip();
-        let (edge, severity) = (failure.and_then(|it| Fault::of(case, it)?.edge), failure.map(Severity::of));
-        Self { constructs, route, route_kind, edge, severity, ..Self::new(evidence, Ground::Reduced) }
+        let severity = failure.map(Severity::of);
+        Self { constructs, route, route_kind, severity, ..Self::new(evidence, Ground::Reduced) }
     }
 
     /// The signature of a program whose failure needs its layout, and which has only the lines that it needs.

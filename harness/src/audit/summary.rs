@@ -21,7 +21,7 @@ const EXPLANATIONS: &str = "explanations.json";
 impl Audit<'_> {
     /// The name of each engine's mode.
     pub fn modes(&self) -> Vec<String> {
-        self.engines.iter().map(|engine| engine.configuration().mode.unwrap_or_else(|| "default".to_owned())).collect()
+        self.engines.iter().map(|engine| engine.configuration().mode_name()).collect()
     }
 
     /// The record of a sweep, with its findings explained. Its times are left for the caller to fill in.

@@ -54,10 +54,10 @@ impl Args {
         let distilled =
             Distillation { campaign, seed: self.seed, programs: self.programs, keep: self.keep as usize }.run();
         bar.finish_and_clear();
-        let Distilled { file, sizes: [right, sweeps, wrong], reached: (by_all, by_chosen) } = distilled?;
+        let Distilled { file, right, sweeps, wrong, reached_by_all, reached_by_chosen } = distilled?;
         file.write(&self.out)?;
         say(format_args!(
-            "wrote {}: {right} right programs, {sweeps} sweeps and {wrong} wrong programs. Those chosen reach {by_chosen} of the {by_all} things that the run reached.",
+            "wrote {}: {right} right programs, {sweeps} sweeps and {wrong} wrong programs. Those chosen reach {reached_by_chosen} of the {reached_by_all} things that the run reached.",
             self.out.display()
         ));
         Ok(Exit::Clean)

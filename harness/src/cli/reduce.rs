@@ -192,6 +192,9 @@ impl Args {
             entry.terminal(&path),
             exemplar.runs
         ));
+        if self.out.is_none() && explanation.as_ref().is_some_and(|known| !known.command.is_empty()) {
+            say(format_args!("For that command, save the program as {path}."));
+        }
         if let Some(other) = reduced.other_failure() {
             say(format_args!(
                 "On the way, this program failed in another way; `hakofuzz check` makes findings of such:\n{}",

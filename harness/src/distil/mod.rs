@@ -47,10 +47,16 @@ pub struct Distillation<'a> {
 pub struct Distilled {
     /// The suite.
     pub file: SuiteFile,
-    /// How many of its programs are generated and right, sweeps, and wrong.
-    pub sizes: [usize; 3],
-    /// How many things the generated programs reached, and how many of them the chosen ones do.
-    pub reached: (usize, usize),
+    /// How many of its programs are generated and right.
+    pub right: usize,
+    /// How many are sweeps.
+    pub sweeps: usize,
+    /// How many are wrong.
+    pub wrong: usize,
+    /// How many things all generated programs reached.
+    pub reached_by_all: usize,
+    /// How many of those the chosen ones do.
+    pub reached_by_chosen: usize,
 }
 
 /// Whether a program has this standing every time, alone and at this depth, and nothing is left in doubt.
@@ -77,7 +83,8 @@ impl Distillation<'_> {
         let mut pile =
             pool.install(|| explore::explore(engine, coverage, self.seed, self.programs, &self.campaign.bar))?;
         let order = choice::choose(&pile.candidates, self.keep);
-        let reached = (pile.reached(), choice::reached_by(order.iter().map(|&position| &pile.candidates[position])));
+        let reached_by_all = pile.reached();
+        let reached_by_chosen = choice::reached_by(order.iter().map(|&position| &pile.candidates[position]));
         let cases: Vec<_> =
             order.into_iter().map(|position| std::mem::take(&mut pile.candidates[position].case)).collect();
         let right = pool.install(|| steady(engine, &cases))?;
@@ -88,8 +95,8 @@ impl Distillation<'_> {
         let sweeps = sweeps.into_iter().map(|sweep| named(format!("sweep/{}", sweep.name), &sweep.case(), Checks::Run));
         self.campaign.programs = Programs::generated(self.seed, self.programs / WRONG_SEARCH_SHARE);
         let lists = vec![right, sweeps.collect(), self.wrong()?];
-        let sizes = [0, 1, 2].map(|list| lists[list].len());
-        Ok(Distilled { file: SuiteFile::of(spread(lists)), sizes, reached })
+        let [right, sweeps, wrong] = [0, 1, 2].map(|list| lists[list].len());
+        Ok(Distilled { file: SuiteFile::of(spread(lists)), right, sweeps, wrong, reached_by_all, reached_by_chosen })
     }
 
     /// The smallest program of each of the commonest findings that a run shows.

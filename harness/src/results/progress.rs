@@ -21,8 +21,8 @@ pub struct Progress {
     /// The results of blocks after those, whole or not. A resumed run does them again.
     pub rest: Results,
     /// How many of the shard's blocks must be settled to make up for the rest.
-    #[serde(default)]
-    pub reached: u64,
+    #[serde(default, rename = "reached")]
+    pub blocks_begun: u64,
     /// The programs that reached further into an instrumented build than those before them.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub kept: BTreeSet<String>,
@@ -51,7 +51,7 @@ impl Progress {
         let pioneers = self.learning.learn(lessons);
         self.keep(pioneers);
         self.blocks += 1;
-        if self.blocks == self.reached {
+        if self.blocks == self.blocks_begun {
             self.rest.findings.retain(|_, finding| finding.count > 0 || !finding.provisional);
         }
     }
@@ -60,7 +60,7 @@ impl Progress {
     pub(crate) fn add_to_rest(&mut self, turn: u64, results: Results) {
         let results = self.with_guesses_counted(results);
         self.rest.add(results);
-        self.reached = self.reached.max(turn + 1);
+        self.blocks_begun = self.blocks_begun.max(turn + 1);
     }
 
     fn with_guesses_counted(&self, mut block: Results) -> Results {
