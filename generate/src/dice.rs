@@ -2,7 +2,7 @@
 
 use arbitrary::Unstructured;
 use rand_xoshiro::Xoshiro256PlusPlus;
-use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 /// Fills `bytes` as a function of some numbers.
 pub(crate) fn fill<const N: usize>(bytes: &mut [u8], key: [u64; N]) {

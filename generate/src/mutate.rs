@@ -148,7 +148,7 @@ impl<'a, 'b> Builder<'a, 'b> {
     /// The statements that `write` makes.
     pub(crate) fn written(&mut self, write: impl FnOnce(&mut Self)) -> Vec<StmtId> {
         write(self);
-        self.tables.stmts.drain(..).collect()
+        self.tables.stmts.split_off(0)
     }
 
     pub(crate) fn put_near(&mut self, site: Site, stmts: &[StmtId]) -> Option<()> {

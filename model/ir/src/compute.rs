@@ -53,7 +53,7 @@ pub(crate) fn read(regs: &[Option<Value>], id: ValueId) -> Result<Value, Trap> {
 }
 
 #[inline]
-pub(crate) fn read_all(regs: &[Option<Value>], ids: &[ValueId]) -> Result<SmallVec<[Value; 4]>, Trap> {
+pub(crate) fn read_all(regs: &[Option<Value>], ids: &[ValueId]) -> Result<SmallVec<Value, 4>, Trap> {
     let mut values = SmallVec::new();
     for &id in ids {
         values.push(read(regs, id)?);

@@ -329,7 +329,7 @@ impl<'a, E: Emitter> Walker<'a, E> {
     }
 
     fn args(&mut self, args: List<ExprId>) -> List<ValueId> {
-        let values: SmallVec<[_; 4]> = self.program[args].iter().map(|&arg| self.expr(arg)).collect();
+        let values: SmallVec<_, 4> = self.program[args].iter().map(|&arg| self.expr(arg)).collect();
         self.out.list(&values)
     }
 

@@ -36,7 +36,7 @@ impl Interpreter {
         fuel: u64,
         mut call: impl FnMut(FunctionId, &[Value], &mut Heap) -> Result<Value, Trap>,
     ) -> Result<(ContId, Value), Trap> {
-        let (mut id, mut args) = (module.entry, smallvec::SmallVec::from_slice(args));
+        let (mut id, mut args) = (module.entry, smallvec::SmallVec::from(args));
         'functions: for _ in 0..fuel {
             let function = &module[id];
             function.params.iter().zip(&args).for_each(|(&param, &arg)| self.bind(param, arg));

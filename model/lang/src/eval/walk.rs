@@ -15,7 +15,7 @@ const STACK_FOR_A_CALL: usize = 1 << 20;
 const MAX_STACK: usize = 1 << 20;
 const MAX_ACTIVE_NESTING: usize = 100_000;
 
-pub(super) type Values = SmallVec<[Value; 4]>;
+pub(super) type Values = SmallVec<Value, 4>;
 
 pub(super) struct Walk<'p, 'a, O> {
     pub program: &'p Program,

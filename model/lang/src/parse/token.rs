@@ -18,7 +18,7 @@ pub(crate) const ESCAPES: [(char, char); 9] = [
 ];
 
 #[derive(Logos, Debug, Clone, Copy, PartialEq, Eq)]
-#[logos(skip r"\s+|(//|#)[^\n]*")]
+#[logos(skip(r"\s+|(//|#)[^\n]*", allow_greedy = true))]
 pub(super) enum Kind {
     #[regex(r"[\p{Alphabetic}_][\p{Alphabetic}\p{N}_]*")]
     Name,
