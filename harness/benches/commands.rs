@@ -15,7 +15,7 @@ fn hakofuzz(dir: &Path, args: &str) -> Output {
         .current_dir(dir)
         .output()
         .unwrap();
-    assert!(matches!(output.status.code(), Some(0 | 1)), "{args}: {}", String::from_utf8_lossy(&output.stderr));
+    std::assert_matches!(output.status.code(), Some(0 | 1), "{args}: {}", String::from_utf8_lossy(&output.stderr));
     output
 }
 

@@ -79,7 +79,7 @@ pub fn mir_json(text: &str) -> Result<(), String> {
 
 /// Reads JoinIR JSON. Whatever is accepted must survive every analysis, and every block of it must be terminated.
 pub fn joinir_json(text: &str) -> Result<(), String> {
-    let violations = analyse(json::read_joinir(text)).map(|module| ssa::check(&module)).unwrap_or_default();
+    let violations = analyse(json::read_joinir(text)).map_or_default(|module| ssa::check(&module));
     let malformed = violations
         .into_iter()
         .find(|defect| matches!(defect.rule, Rule::NoTerminator | Rule::EarlyTerminator | Rule::MisplacedPhi(_)));

@@ -97,11 +97,8 @@ impl Misbehaviour {
 impl Act {
     /// The end of the process, for the acts that end it.
     pub fn before_compiling(self, program: &Program, misbehaviour: &Misbehaviour) -> Option<ExitCode> {
-        let place = misbehaviour
-            .methods(program)
-            .next()
-            .map(|method| program.show_method(method).to_string())
-            .unwrap_or_default();
+        let place =
+            misbehaviour.methods(program).next().map_or_default(|method| program.show_method(method).to_string());
         match self {
             Self::Refuse => {
                 Some(fail(format_args!("MIR compilation error: [plan/freeze:unsupported] no such shape fn={place}")))

@@ -86,7 +86,9 @@ impl<'e> Subject<'e> {
             return Ok(stay_right);
         }
         for _ in 0..REPEATS_FOR_RECORD {
-            for (stays_right, verdict) in stay_right.iter_mut().zip(self.head.verdicts(cases.iter().copied(), Depth::Run)?) {
+            for (stays_right, verdict) in
+                stay_right.iter_mut().zip(self.head.verdicts(cases.iter().copied(), Depth::Run)?)
+            {
                 *stays_right &= !matches!(verdict, Verdict::Failed(_) | Verdict::Refused(_));
             }
         }

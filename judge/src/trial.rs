@@ -173,7 +173,7 @@ impl<'a> Trial<'a> {
 
     fn run_at_fault(mut self, blame: Blame) -> Verdict {
         let RunResult::Wrong(run, symptom) = self.run else { unreachable!("the run is the wrong stage") };
-        let (mir, broken_rules) = self.stages.pop().map(|(_, seen)| (seen.mir, seen.violations)).unwrap_or_default();
+        let (mir, broken_rules) = self.stages.pop().map_or_default(|(_, seen)| (seen.mir, seen.violations));
         let others = if self.case.is_evaluated() { Vec::new() } else { broken_rules };
         let is_sequential = blame == Blame::Vm
             && mir.as_ref().is_some_and(|mir| {

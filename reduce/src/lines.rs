@@ -32,7 +32,6 @@ pub fn without_lines<E>(case: &Case, mut holds: impl FnMut(&Case) -> Result<bool
 
 #[cfg(test)]
 mod tests {
-    use std::convert::Infallible;
 
     use hakofuzz_core::Limits;
 
@@ -43,7 +42,7 @@ mod tests {
         let prints: String = (0..40).map(|number| format!("  print({number})\n")).collect();
         let text = format!("{prints}  local a = 2\n  if a > 0 {{\n    print(a)\n  }}\n  print(1+a  *3)\n{prints}");
         let case = Case::parse(text, Limits::DEFAULT).unwrap();
-        let reduced = without_lines(&case, |it| Ok::<_, Infallible>(it.source().contains("1+a  *3"))).unwrap();
+        let reduced = without_lines(&case, |it| Ok::<_, !>(it.source().contains("1+a  *3"))).unwrap();
         assert_eq!(reduced.source(), "  local a = 2\n  print(1+a  *3)\n");
     }
 }

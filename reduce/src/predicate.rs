@@ -1,7 +1,5 @@
 //! What a reduction must keep true.
 
-use std::convert::Infallible;
-
 use hakofuzz_lang::Case;
 
 /// Says which smaller programs will do. Any `FnMut(&Case) -> bool` is one.
@@ -29,9 +27,9 @@ pub trait Predicate {
 }
 
 impl<F: FnMut(&Case) -> bool> Predicate for F {
-    type Stop = Infallible;
+    type Stop = !;
 
-    fn first_that_holds(&mut self, candidates: &[&Case]) -> Result<Option<usize>, Infallible> {
+    fn first_that_holds(&mut self, candidates: &[&Case]) -> Result<Option<usize>, !> {
         Ok(candidates.iter().position(|candidate| self(candidate)))
     }
 }

@@ -162,7 +162,7 @@ impl Likeness {
         let mut fits = FxHashMap::<Mechanism, usize>::default();
         for (case, judgement) in variants.iter().zip(judgements) {
             let wrong = judgement.verdict.failure().and_then(|failure| failure.wrong);
-            let fitting = wrong.map(|wrong| Mechanisms::ALL.that_give(case, &wrong)).unwrap_or_default();
+            let fitting = wrong.map_or_default(|wrong| Mechanisms::ALL.that_give(case, &wrong));
             fitting
                 .iter()
                 .filter(|mechanism| mechanism.is_specific())

@@ -97,7 +97,7 @@ pub(crate) fn reduce_while_it_has(
     } else {
         Signature::of_reduced(&smallest, &evidence, head.routes(&smallest)?.into_iter().next(), whole.as_ref())
     };
-    let outcome = whole.as_ref().map(Failure::outcome).unwrap_or_default();
+    let outcome = whole.as_ref().map_or_default(Failure::outcome);
     signature.regression = has_a_base.then(|| xxhash_rust::xxh3::xxh3_64((outcome + &smallest.source()).as_bytes()));
     let exemplar =
         Exemplar { original: case.source().into_owned(), runs, ..Exemplar::of(head.engine(), &smallest, failure) };

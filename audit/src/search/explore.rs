@@ -190,7 +190,7 @@ impl Search<'_, '_> {
             Watch { calls: Calls::recording(library, &input), coverage: &mut self.coverage, tracer, work: 0 };
         self.bench.run_source(&mut watch);
         self.work += 4 * watch.work;
-        let (mut hints, calls) = (watch.tracer.map(|tracer| tracer.hints).unwrap_or_default(), watch.calls.log);
+        let (mut hints, calls) = (watch.tracer.map_or_default(|tracer| tracer.hints), watch.calls.log);
         let mut known = FxHashSet::default();
         hints.retain(|hint| known.insert((hint.seen.clone(), hint.change.clone())));
         let seed = Rc::new(Seed { input, hints, calls });

@@ -69,7 +69,7 @@ impl Builder<'_, '_> {
             method.kind == MethodKind::Birth && method.owner == class && can_start
         };
         let births: Vec<_> = self.tables.signatures.iter().filter(is_birth).collect();
-        let params = births.get(self.dice.below(births.len())).map(|birth| birth.params.clone()).unwrap_or_default();
+        let params = births.get(self.dice.below(births.len())).map_or_default(|birth| birth.params.clone());
         let argument = |&kind| {
             let link = if kind == own { self.named(own) } else { None };
             link.unwrap_or_else(|| self.value(kind, 0))

@@ -125,7 +125,7 @@ impl Display for FunctionFacts {
         for block in instructions.chunk_by(|a, b| a.block == b.block) {
             writeln!(f, "  bb{}:", block[0].block)?;
             for Instruction { text, ty, .. } in block {
-                writeln!(f, "    {text}{}", ty.as_ref().map(|ty| format!("  ; {ty}")).unwrap_or_default())?;
+                writeln!(f, "    {text}{}", ty.as_ref().map_or_default(|ty| format!("  ; {ty}")))?;
             }
         }
         for Loop { header, depth, latches, exits, .. } in loops {

@@ -47,7 +47,7 @@ impl Analysis {
     pub fn with_source(mut self, program: &Program, lowered: Option<&Lowered>) -> Self {
         let scopes = Scopes::of(program);
         self.ownership = scopes.ownership();
-        self.regions = lowered.map(|lowered| scopes.regions(lowered)).unwrap_or_default();
+        self.regions = lowered.map_or_default(|lowered| scopes.regions(lowered));
         self
     }
 }

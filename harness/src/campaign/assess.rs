@@ -33,7 +33,7 @@ impl Assessment {
     pub fn of(engine: usize, comparison: Comparison, base_doubt: Option<&Doubt>) -> Self {
         let Comparison { ruling, base, head, .. } = comparison;
         if let Ruling::Undecided(why) = ruling {
-            let doubt = head.doubt().map(Doubt::to_string).unwrap_or_default();
+            let doubt = head.doubt().map_or_default(Doubt::to_string);
             return Self::Undecided(match (why, base_doubt, base.standing) {
                 (Undecided::Head, ..) => doubt,
                 (Undecided::LostMirCheck, ..) => format!("its MIR could not be checked, which --allow-unchecked-mir lets pass: {doubt}"),

@@ -114,7 +114,7 @@ impl Args {
             .filter(|_| swept.is_complete())
             .map(|path| (path, KnownMethods::of(&swept, &audit.modes())));
         let waivers = Waivers { refusals: self.allow_refusals, ..Waivers::default() };
-        let baseline = known.as_ref().map(|known| Baseline::new(known, &base, waivers)).unwrap_or_default();
+        let baseline = known.as_ref().map_or_default(|known| Baseline::new(known, &base, waivers));
         let mut record = audit.record(swept, &baseline, coverage.as_ref())?;
         unsearched.into_iter().for_each(|skip| record.progress.settled.skip(skip));
         record.seconds = start.elapsed().as_secs_f64();

@@ -89,7 +89,6 @@ fn table(rows: &[Row]) -> String {
     }
     let mut caught: Vec<_> = rows.iter().filter_map(|row| row.caught_after).collect();
     caught.sort_unstable();
-    let median =
-        caught.get(caught.len() / 2).map(|median| format!(", after a median of {median} programs")).unwrap_or_default();
+    let median = caught.get(caught.len() / 2).map_or_default(|median| format!(", after a median of {median} programs"));
     text + &format!("\n{} of {} caught{median}.\n", caught.len(), rows.len())
 }

@@ -88,7 +88,7 @@ impl Inputs<'_> {
             hash.update(case.source().as_bytes());
         }
         self.inherited.iter().for_each(|case| hash.update(case.source().as_bytes()));
-        hash.update(self.coverage.map(Coverage::describe).unwrap_or_default().as_bytes());
+        hash.update(self.coverage.map_or_default(Coverage::describe).as_bytes());
         format!("{:016x}", hash.digest())
     }
 }
@@ -116,7 +116,7 @@ impl Args {
         let targets = self.target.with_coverage(self.target.start_to_hunt()?, &self.coverage)?;
         let corpus = self.corpus.for_profile(corpus, profile_of(&targets.engines()))?;
         let mut store = claimed.map_or_else(|| Store::create(None, "run"), Ok)?;
-        let inherited = ancestor.as_ref().map(|record| inherit(record, &targets.engines())).unwrap_or_default();
+        let inherited = ancestor.as_ref().map_or_default(|record| inherit(record, &targets.engines()));
         let inputs = Inputs { corpus: &corpus, inherited: &inherited, coverage: targets.coverage.as_ref() };
         let mut fresh = self.plan(&targets.engines(), &inputs);
         // Only a run that measures them can tell which are still worth keeping.
@@ -187,7 +187,7 @@ impl Args {
         Record {
             shards: vec![(plan, self.shard.unwrap_or(Shard::WHOLE))],
             time_limit: self.time.map(|time| time.as_secs_f64()),
-            compiler_files: inputs.coverage.map(Coverage::files).unwrap_or_default(),
+            compiler_files: inputs.coverage.map_or_default(Coverage::files),
             ..Record::new("run", engines)
         }
     }

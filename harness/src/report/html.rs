@@ -78,7 +78,7 @@ impl<'a> Card<'a> {
     }
 
     fn new(entry: Entry<'a>, stop: &Stop) -> Self {
-        let diff = entry.explanation.map(|known| known.diff()).unwrap_or_default();
+        let diff = entry.explanation.map_or_default(|known| known.diff());
         let class = |line: &str| {
             if line.starts_with('-') {
                 "expected"

@@ -20,7 +20,7 @@ fn uri(file: &str) -> String {
     let here = std::env::current_dir().unwrap_or_default();
     let path = std::path::Path::new(file);
     let path = path.strip_prefix(&here).or(path.strip_prefix(".")).unwrap_or(path);
-    let encoded = askama::filters::urlencode(path.to_string_lossy()).map(|path| path.to_string()).unwrap_or_default();
+    let encoded = askama::filters::urlencode(path.to_string_lossy()).map_or_default(|path| path.to_string());
     if path.is_absolute() { format!("file://{encoded}") } else { encoded }
 }
 

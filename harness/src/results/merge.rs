@@ -72,7 +72,7 @@ pub fn merge(dirs: &[PathBuf]) -> Result<Record, BadInput> {
         }
         merged.audit = record.audit.take();
         if !record.finished {
-            let cause = record.errors.first().map(|error| format!(": {error}")).unwrap_or_default();
+            let cause = record.errors.first().map_or_default(|error| format!(": {error}"));
             merged.errors.push(format!("the run in {} did not finish{cause}", dir.display()));
         }
         if record.shards.is_empty() && record.parts.is_empty() && !record.never_started() {

@@ -203,7 +203,7 @@ impl Program {
 
     /// A span as `path:line:column`.
     pub fn show_place(&self, span: Span) -> String {
-        self.files.get(span.file()).map(|file| file.show_place(span)).unwrap_or_default()
+        self.files.get(span.file()).map_or_default(|file| file.show_place(span))
     }
 
     /// What is not modelled, as an error at its place.

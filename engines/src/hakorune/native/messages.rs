@@ -61,7 +61,7 @@ pub(super) fn invalid_ir(message: &str) -> Breakage {
     let words: Vec<_> = rule.split(' ').map(without_a_name).collect();
     // For a use before the definition, LLVM shows the definition, which is not at fault.
     let culprit = operation(instruction).filter(|_| !rule.contains("forward referenced"));
-    let place = culprit.map(|operation| format!(", in {operation}")).unwrap_or_default();
+    let place = culprit.map_or_default(|operation| format!(", in {operation}"));
     Breakage::InvalidIr { gist: words.join(" ") + &place, message: format!("{rule}: {instruction:.300}") }
 }
 
@@ -157,7 +157,7 @@ mod tests {
         ];
         for (message, expected) in messages {
             assert!(is_an_objection(&message), "{message}");
-            assert!(matches!(invalid_ir(&message), Breakage::InvalidIr { gist, .. } if gist == expected), "{message}");
+            std::assert_matches!(invalid_ir(&message), Breakage::InvalidIr { gist, .. } if gist == expected, "{message}");
         }
     }
 

@@ -113,7 +113,7 @@ impl<'a> Host<'a> {
         let request = format!("{level} {} {}", cpu.as_micros(), budget.output + 1);
         let Some(reply) = sandbox.ask(&mut server, &request, budget)? else { return Ok(None) };
         self.server = Some(server);
-        let text = |name: &str| Some(String::from_utf8_lossy(&fs::read(sandbox.path(name)).ok()?).into_owned());
+        let text = |name: &str| Some(String::from_utf8_lossy_owned(fs::read(sandbox.path(name)).ok()?));
         let finished = |name: &str, status: &str| {
             let (stdout, stderr) = (text(&format!("{name}.out"))?, text(&format!("{name}.err"))?);
             let status = status_of(ExitStatus::from_raw(status.parse().ok()?), stdout.len() > budget.output);

@@ -19,7 +19,7 @@ impl Module {
             for (id, function) in (0..).map(ContId).zip(self.functions.iter()) {
                 writeln!(f, "{}({}):", self.name(id), values(&function.params))?;
                 for &inst in &function.body {
-                    let dst = inst.dst().map(|dst| format!("v{} = ", dst.0)).unwrap_or_default();
+                    let dst = inst.dst().map_or_default(|dst| format!("v{} = ", dst.0));
                     let text = match inst {
                         JoinInst::Compute(Inst { op, .. }) => {
                             let mut operands = Vec::new();
@@ -31,7 +31,7 @@ impl Module {
                             format!("{}{callee} {}", op.show_head(&host.texts, &host.unknown), values(&operands))
                         }
                         JoinInst::Jump(target, args, condition) => {
-                            let condition = condition.map(|id| format!("if v{}", id.0)).unwrap_or_default();
+                            let condition = condition.map_or_default(|id| format!("if v{}", id.0));
                             format!("jump {}({}) {condition}", self.name(target), values(&self.lists[args]))
                         }
                         JoinInst::Call(target, args, _) => {

@@ -48,7 +48,7 @@ impl Module {
             Op::Branch(_, then, otherwise) => parts.extend([block(then), block(otherwise)]),
             _ => {}
         }
-        let dst = inst.dst.map(|dst| value(dst) + " = ").unwrap_or_default();
+        let dst = inst.dst.map_or_default(|dst| value(dst) + " = ");
         let gap = if parts.is_empty() { "" } else { " " };
         format!("{dst}{}{gap}{}", inst.op.show_head(&self.texts, &self.unknown), parts.join(", "))
     }
