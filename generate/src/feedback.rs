@@ -18,7 +18,7 @@ use crate::tried::Tried;
 use crate::{Generator, Origin, Profile, Seed};
 
 /// How many programs are kept to be mutated. The newest replaces the oldest, which reached the commonest code.
-const MAX_KEPT: usize = 512;
+const MAX_SEEDS: usize = 512;
 /// How many of the user's seeds, and of the kept ones, are offered for one program. That sets their shares.
 const CORPUS_OFFERED: usize = 32;
 const KEPT_OFFERED: usize = 8;
@@ -179,9 +179,9 @@ impl Feedback {
     }
 
     /// Keeps a program to be mutated.
-    pub fn keep(&mut self, source: &str) {
+    pub fn add_seed(&mut self, source: &str) {
         self.kept.push_back(Arc::new(source.to_owned().into()));
-        if self.kept.len() > MAX_KEPT {
+        if self.kept.len() > MAX_SEEDS {
             self.kept.pop_front();
         }
     }

@@ -38,7 +38,8 @@ fn what_is_refused_or_commonly_wrong_becomes_rare_and_is_never_given_up() {
 #[test]
 fn a_kept_program_is_mutated_and_stored_feedback_draws_the_same() {
     let mut feedback = Feedback::default();
-    feedback.keep("static box Main { main() { local i = 0 loop(i < 3) { i = i + 1 } print('kept' + i) return 0 } }");
+    feedback
+        .add_seed("static box Main { main() { local i = 0 loop(i < 3) { i = i + 1 } print('kept' + i) return 0 } }");
     let (feedback, _) = steered(feedback, |case| if has_break(case) { Yield::Refused } else { Yield::Useful });
     let stored: Feedback = serde_json::from_str(&serde_json::to_string(&feedback).unwrap()).unwrap();
     let sources = |feedback| -> Vec<_> {

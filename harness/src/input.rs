@@ -144,5 +144,7 @@ pub fn hako_files(paths: &[PathBuf]) -> (Vec<PathBuf>, Vec<(PathBuf, BadInput)>)
             }
         }
     }
+    // Broken links are met in the order of the file system.
+    errors.sort_by(|(a, _), (b, _)| a.cmp(b));
     (files, errors)
 }

@@ -80,15 +80,13 @@ impl<'e> Subject<'e> {
     }
 
     /// Whether each of some programs that have run right does so as often as a record needs. They may share processes.
-    pub fn stay_right(&mut self, cases: &[&Case]) -> Result<Vec<bool>, Halt> {
+    pub fn stay_right(&mut self, cases: &[Case]) -> Result<Vec<bool>, Halt> {
         let mut stay_right = vec![true; cases.len()];
         if self.head.engine().capabilities().is_deterministic {
             return Ok(stay_right);
         }
         for _ in 0..REPEATS_FOR_RECORD {
-            for (stays_right, verdict) in
-                stay_right.iter_mut().zip(self.head.verdicts(cases.iter().copied(), Depth::Run)?)
-            {
+            for (stays_right, verdict) in stay_right.iter_mut().zip(self.head.verdicts(cases, Depth::Run)?) {
                 *stays_right &= !matches!(verdict, Verdict::Failed(_) | Verdict::Refused(_));
             }
         }

@@ -13,7 +13,7 @@ use crate::effort::{Cut, Effort};
 use crate::evidence::Evidence;
 use crate::finding::{Exemplar, Finding};
 use crate::impression::Impression;
-use crate::known_bugs::{Discovery, Guess, KnownBugs, Resemblance, Trust};
+use crate::known_bugs::{Discovery, Form, Guess, KnownBugs, Resemblance, Trust};
 use crate::reduction::{Reduced, reduce, reduce_roughly};
 use crate::repeats::Frequency;
 use crate::signature::Signature;
@@ -51,7 +51,6 @@ pub struct Triage<'a> {
     /// Whether another bug that a reduction comes upon is reduced as well.
     pub follows_other_bugs: bool,
     effort: Effort<'a>,
-    trust: Trust,
     /// The bugs that it started with, and its own discoveries.
     known: KnownBugs,
     discoveries: Vec<Discovery>,
@@ -59,8 +58,8 @@ pub struct Triage<'a> {
 
 impl<'a> Triage<'a> {
     /// Starts with some bugs known.
-    pub fn new(effort: Effort<'a>, known: KnownBugs, trust: Trust) -> Self {
-        Self { follows_other_bugs: true, effort, trust, known, discoveries: Vec::new() }
+    pub fn new(effort: Effort<'a>, known: KnownBugs) -> Self {
+        Self { follows_other_bugs: true, effort, known, discoveries: Vec::new() }
     }
 
     /// What its reductions have shown, in order.
@@ -69,14 +68,20 @@ impl<'a> Triage<'a> {
     }
 
     /// Finds the finding that a failing program counts for.
-    pub fn identify(&mut self, subject: &mut Subject, case: &Case, failure: &Failure) -> Result<Triaged, Cut> {
+    pub fn identify(
+        &mut self,
+        subject: &mut Subject,
+        case: &Case,
+        failure: &Failure,
+        trust: Trust,
+    ) -> Result<Triaged, Cut> {
         self.effort.check()?;
         // Each step of its reduction would run out of time too.
         if failure.awaits_blame {
-            return Ok(self.identify_at_once(subject.head.engine(), case, failure));
+            return Ok(self.identify_at_once(subject.head.engine(), case, failure, trust));
         }
         if let Some((flat, failure)) = subject.flattened(case, failure)? {
-            return self.identify(subject, &flat, &failure);
+            return self.identify(subject, &flat, &failure, trust);
         }
         if !case.is_editable() {
             let finding = as_written::explained(&mut subject.head, case, failure, self.effort)?;
@@ -90,51 +95,43 @@ impl<'a> Triage<'a> {
             return self.identify_unreduced(subject, case, failure);
         }
         let evidence = Evidence::of(subject.head.engine(), case, failure);
-        let mut checked = Vec::new();
-        if self.may_guess_at(case)
-            && let Some(id) = self.recognise(subject, case, failure, &evidence, &mut checked)?
-        {
-            return Ok(Triaged::guessed(&self.known, id));
+        match self.recognise(subject, case, failure, &evidence, trust)? {
+            Guess::Known(id) => Ok(Triaged::guessed(&self.known, id)),
+            Guess::Open(checked) => {
+                let triaged = self.investigate(subject, case, failure, &evidence)?;
+                Ok(self.learn(triaged, checked))
+            }
         }
-        let triaged = self.investigate(subject, case, failure, &evidence)?;
-        Ok(self.learn(triaged, checked))
     }
 
-    /// Only reductions tell what a bug needs, and the user's own files are never guessed at.
-    fn may_guess_at(&self, case: &Case) -> bool {
-        self.effort.budget.is_some() && case.file.is_none()
-    }
-
-    /// The id of the known bug that a failure is taken for, as it is or else after a rough reduction. Notes the
-    /// resemblances that were not trusted, so that what comes of the failure is a check on them.
+    /// Guesses at a failure as it is, and if that is to be checked, again after a rough reduction.
     fn recognise(
         &mut self,
         subject: &mut Subject,
         case: &Case,
         failure: &Failure,
         evidence: &Evidence,
-        checked: &mut Vec<Resemblance>,
-    ) -> Result<Option<String>, Cut> {
-        match self.known.guess(case, &Impression::of(&mut subject.head, case, evidence.clone())?, self.trust) {
-            Guess::Known(id) => return Ok(Some(id)),
-            Guess::Open(resemblance) => checked.extend(resemblance),
+        trust: Trust,
+    ) -> Result<Guess, Cut> {
+        if trust == Trust::Never {
+            return Ok(Guess::Open(Vec::new()));
         }
-        if self.trust == Trust::Wary || !evidence.is_external {
-            return Ok(None);
-        }
-        let Some((rough, evidence)) = reduce_roughly(subject, case, failure, evidence.clone(), self.effort)? else {
-            return Ok(None);
+        let impression = Impression::of(&mut subject.head, case, evidence.clone())?;
+        let checked = match self.known.guess(case, Form::AsItIs, &impression, trust) {
+            Guess::Open(checked) if trust == Trust::Ready && evidence.is_external => checked,
+            guess => return Ok(guess),
         };
-        match self.known.guess(&rough, &Impression::of(&mut subject.head, &rough, evidence)?, self.trust) {
+        let Some((rough, evidence)) = reduce_roughly(subject, case, failure, evidence.clone(), self.effort)? else {
+            return Ok(Guess::Open(checked));
+        };
+        let impression = Impression::of(&mut subject.head, &rough, evidence)?;
+        Ok(match self.known.guess(&rough, Form::RoughlyReduced, &impression, trust) {
             Guess::Known(id) => {
-                self.note(Discovery::of_nothing_new(&id, std::mem::take(checked)));
-                Ok(Some(id))
+                self.note(Discovery::of_nothing_new(&id, checked));
+                Guess::Known(id)
             }
-            Guess::Open(resemblance) => {
-                checked.extend(resemblance.filter(|it| !checked.contains(it)));
-                Ok(None)
-            }
-        }
+            Guess::Open(further) => Guess::Open([checked, further].concat()),
+        })
     }
 
     /// A failure with the signature of a known one is not tried again.
@@ -167,13 +164,14 @@ impl<'a> Triage<'a> {
     }
 
     /// Identifies a failure without running anything, for when the run has to end.
-    pub fn identify_at_once(&self, engine: &dyn Engine, case: &Case, failure: &Failure) -> Triaged {
+    pub fn identify_at_once(&self, engine: &dyn Engine, case: &Case, failure: &Failure, trust: Trust) -> Triaged {
         if !case.is_editable() {
             return Finding { provisional: true, ..as_written::at_once(engine, case, failure, false) }.into();
         }
         let impression = Impression::at_once(case, Evidence::of(engine, case, failure));
-        if self.may_guess_at(case)
-            && let Some(id) = self.known.guess_at_once(&impression, self.trust)
+        // Only reductions tell what a bug needs.
+        if self.effort.budget.is_some()
+            && let Some(id) = self.known.guess_at_once(&impression, trust)
         {
             return Triaged::guessed(&self.known, id);
         }

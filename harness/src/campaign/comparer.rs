@@ -62,7 +62,7 @@ impl<'a> Comparer<'a> {
         let is_right = |first: &Option<Judgement>| first.as_ref().is_some_and(|first| first.verdict.is_agreed());
         let right: Vec<_> =
             slots.iter().zip(first).filter_map(|(slot, first)| is_right(first).then_some(slot)).collect();
-        let cases: Vec<_> = right.iter().map(|slot| &slot.case).collect();
+        let cases: Vec<_> = right.iter().map(|slot| slot.as_in_a_gate()).collect();
         let repeated = right.iter().zip(self.subject.stay_right(&cases)?);
         self.steady = repeated.filter_map(|(slot, stays_right)| stays_right.then_some(slot.index)).collect();
         Ok(())

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use hakofuzz_generate::Seed;
-use hakofuzz_lang::Case;
 
 use crate::input::Named;
+use crate::results::Inherited;
 
 /// Where a campaign's programs come from.
 #[derive(Debug, Clone, Copy)]
@@ -18,8 +18,8 @@ pub enum Programs<'a> {
         count: Option<u64>,
         /// The user's programs to mutate.
         corpus: &'a [Seed],
-        /// The programs that an earlier run kept. They come first, as they are.
-        inherited: &'a [Case],
+        /// The programs that an earlier run left. They come first, as they are.
+        inherited: &'a [Inherited],
     },
     /// Files. Every oracle sees each, and each that fails is reduced.
     Files(&'a [PathBuf]),

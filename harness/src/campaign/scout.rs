@@ -36,15 +36,17 @@ impl<'a> Scout<'a> {
         reach: &mut Reach,
         lessons: &mut Lessons,
     ) -> Result<(), Halt> {
-        if !slot.index.is_multiple_of(MEASURE_EVERY) && !matches!(slot.provenance, Provenance::Inherited) {
+        if !slot.index.is_multiple_of(MEASURE_EVERY) && !matches!(slot.provenance, Provenance::Inherited(_)) {
             return Ok(());
         }
-        let mut new = Vec::new();
+        let (mut new, mut is_measured) = (Vec::new(), false);
         for judge in &mut self.judges {
-            let counts = self.map.counts(&judge.counters(Stage::Run, &slot.case)?.unwrap_or_default());
+            let Some(counters) = judge.counters(Stage::Run, &slot.case)? else { continue };
+            is_measured = true;
+            let counts = self.map.counts(&counters);
             new.extend((0..counts.len()).filter(|&site| counts[site] > 0 && !known.reached.has(site)));
         }
-        reach.programs += 1;
+        reach.programs += u64::from(is_measured);
         if reach.sites.add(&new) {
             lessons.pioneers.push((slot.case.source().into_owned(), new));
         }

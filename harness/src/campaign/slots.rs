@@ -12,7 +12,7 @@ use super::programs::Programs;
 use super::schedule::Schedule;
 use super::setup::Campaign;
 use crate::input::{BadInput, Checks, Named};
-use crate::results::{Knowledge, Results, Skip};
+use crate::results::{Knowledge, Merit, Results, Skip};
 use crate::sources::{Admission, Source};
 
 /// One generated program in this many goes before every oracle.
@@ -26,6 +26,8 @@ pub(super) struct Slot {
     pub index: u64,
     pub name: Option<String>,
     pub provenance: Provenance,
+    /// For a program of a list, whether it could share a process with others.
+    may_share: bool,
 }
 
 /// What a program owes to the learning of a run.
@@ -34,8 +36,8 @@ pub(super) enum Provenance {
     /// Nothing: it was read, or generated for the built-in lowerings.
     #[default]
     Fixed,
-    /// An earlier run kept it.
-    Inherited,
+    /// An earlier run left it.
+    Inherited(Merit),
     /// It was drawn with feedback, which goes by these.
     Steered(Ingredients),
 }
@@ -65,8 +67,9 @@ impl Slots {
         {
             slot.index = index;
             let loaded = match campaign.programs {
-                Programs::Generated { inherited, .. } if let Some(case) = inherited.get(Schedule::place_of(index)) => {
-                    (slot.case, slot.depth, slot.provenance) = (case.clone(), Depth::Full, Provenance::Inherited);
+                Programs::Generated { inherited, .. } if let Some(left) = inherited.get(Schedule::place_of(index)) => {
+                    slot.case = left.case.clone();
+                    (slot.depth, slot.provenance) = (Depth::Full, Provenance::Inherited(left.merit));
                     Ok(())
                 }
                 Programs::Generated { seed, corpus, .. } => {
@@ -94,6 +97,11 @@ impl Slot {
         self.name.clone().filter(|_| self.case.file.is_some())
     }
 
+    /// Its program as a later gate will put it to the compiler: among others, if it may be.
+    pub fn as_in_a_gate(&self) -> Case {
+        Case { written: self.case.written.clone().filter(|_| !self.may_share), ..self.case.clone() }
+    }
+
     fn generate(&mut self, generator: &mut Generator, seed: u64, corpus: &[Seed], known: &Knowledge) {
         let (index, profile, case) = (self.index, generator.profile(), &mut self.case);
         let risks = |case: &Case| if profile == Profile::Native { known.bugs.risks_of(case) } else { Vec::new() };
@@ -118,9 +126,12 @@ impl Slot {
         admission.has_base &= named.path.is_some();
         self.load(source, admission, campaign, results)?;
         self.depth = if named.checks == Checks::Run { Depth::Quick } else { Depth::Full };
+        self.may_share = named.checks != Checks::Alone
+            && admission.is_external
+            && self.case.is_editable()
+            && self.case.is_as_printed();
         // What goes on record is what a program does alone.
-        let may_share = named.checks != Checks::Alone && !matches!(campaign.baseline, Baseline::Recording);
-        if may_share && admission.is_external && self.case.is_editable() && self.case.is_as_printed() {
+        if self.may_share && !matches!(campaign.baseline, Baseline::Recording) {
             self.case.written = None;
         }
         Ok(())

@@ -12,7 +12,7 @@ use super::comparer::Comparer;
 use super::programs::Programs;
 use super::setup::Campaign;
 use super::slots::{Provenance, Slot};
-use crate::results::{Knowledge, Lessons, Refusal, Results};
+use crate::results::{Knowledge, Lessons, Merit, Refusal, Results};
 
 /// A bug is common once so many reductions have ended at it.
 const COMMON: u32 = 2;
@@ -36,8 +36,7 @@ pub(super) struct Tally<'a, 'b> {
 
 impl<'a, 'b> Tally<'a, 'b> {
     pub fn new(campaign: &'a Campaign<'a>, known: &Knowledge, block: &'b mut Block) -> Self {
-        let trust = if let Programs::Generated { .. } = campaign.programs { Trust::Ready } else { Trust::Wary };
-        let mut triage = Triage::new(campaign.effort(), known.bugs.clone(), trust);
+        let mut triage = Triage::new(campaign.effort(), known.bugs.clone());
         triage.follows_other_bugs = campaign.follows_other_bugs;
         Self { campaign, triage, block, cut: None }
     }
@@ -102,7 +101,7 @@ impl<'a, 'b> Tally<'a, 'b> {
 
     fn count_failure(&mut self, slot: &Slot, case: &Case, failure: &Failure, comparer: &mut Comparer) -> Option<Yield> {
         let found_after = self.campaign.start.elapsed().as_secs_f64();
-        let Triaged { id, findings, reductions } = self.identify(case, failure, comparer);
+        let Triaged { id, findings, reductions } = self.identify(case, failure, self.trust_in(slot), comparer);
         let id = match id {
             Ok(id) => id,
             Err(doubt) if failure.batch.is_none() => return self.count_undecided(slot, doubt.to_string()),
@@ -132,14 +131,25 @@ impl<'a, 'b> Tally<'a, 'b> {
         Some(if reductions >= COMMON && !failure.has_right_values() { Yield::CommonBug } else { Yield::Useful })
     }
 
-    fn identify(&mut self, case: &Case, failure: &Failure, comparer: &mut Comparer) -> Triaged {
+    /// The user's own files are never guessed at, and nor are the findings of an earlier run, which could be lost so.
+    fn trust_in(&self, slot: &Slot) -> Trust {
+        if slot.case.file.is_some() || matches!(slot.provenance, Provenance::Inherited(Merit::Finding)) {
+            Trust::Never
+        } else if let Programs::Generated { .. } = self.campaign.programs {
+            Trust::Ready
+        } else {
+            Trust::Wary
+        }
+    }
+
+    fn identify(&mut self, case: &Case, failure: &Failure, trust: Trust, comparer: &mut Comparer) -> Triaged {
         if self.cut.is_none() {
-            match self.triage.identify(&mut comparer.subject, case, failure) {
+            match self.triage.identify(&mut comparer.subject, case, failure, trust) {
                 Ok(triaged) => return triaged,
                 Err(cut) => self.cut = Some(cut),
             }
         }
-        self.triage.identify_at_once(comparer.subject.head.engine(), case, failure)
+        self.triage.identify_at_once(comparer.subject.head.engine(), case, failure, trust)
     }
 }
 

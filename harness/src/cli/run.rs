@@ -7,7 +7,7 @@ use anyhow::Result;
 use hakofuzz::campaign::{Campaign, Programs, profile_of};
 use hakofuzz::input::BadInput;
 use hakofuzz::locate::Coverage;
-use hakofuzz::results::{Inheritance, Plan, Progress, Record, Shard};
+use hakofuzz::results::{Inheritance, Inherited, Plan, Progress, Record, Shard};
 use hakofuzz::retest::changes_since;
 use hakofuzz::store::Store;
 use hakofuzz::text::counted;
@@ -70,7 +70,7 @@ fn today() -> u64 {
 /// What decides a run's programs, besides its seed and its target.
 struct Inputs<'a> {
     corpus: &'a [Seed],
-    inherited: &'a [Case],
+    inherited: &'a [Inherited],
     coverage: Option<&'a Coverage>,
 }
 
@@ -87,14 +87,14 @@ impl Inputs<'_> {
             }
             hash.update(case.source().as_bytes());
         }
-        self.inherited.iter().for_each(|case| hash.update(case.source().as_bytes()));
+        self.inherited.iter().for_each(|left| hash.update(left.case.source().as_bytes()));
         hash.update(self.coverage.map_or_default(Coverage::describe).as_bytes());
         format!("{:016x}", hash.digest())
     }
 }
 
 /// The programs of an earlier run that this one starts with. Says how many they are.
-fn inherit(earlier: &Record, engines: &[&dyn Engine]) -> Vec<Case> {
+fn inherit(earlier: &Record, engines: &[&dyn Engine]) -> Vec<Inherited> {
     let Inheritance { programs, unfit } = earlier.inheritance(engines);
     say(format_args!("Starting with {} of the earlier run.", counted(programs.len(), "program", "programs")));
     if unfit > 0 {
@@ -119,9 +119,11 @@ impl Args {
         let inherited = ancestor.as_ref().map_or_default(|record| inherit(record, &targets.engines()));
         let inputs = Inputs { corpus: &corpus, inherited: &inherited, coverage: targets.coverage.as_ref() };
         let mut fresh = self.plan(&targets.engines(), &inputs);
-        // Only a run that measures them can tell which are still worth keeping.
-        if let (Some(ancestor), None) = (ancestor, inputs.coverage) {
-            fresh.progress.keep(ancestor.progress.kept);
+        let kept_before = ancestor.map_or_default(|ancestor| ancestor.progress.kept);
+        // Only a run that measures them all can tell which are still worth keeping.
+        let is_measured = |engine| inputs.coverage.is_some_and(|coverage| coverage.like(engine).is_some());
+        if !targets.engines().into_iter().any(is_measured) {
+            fresh.progress.keep(kept_before.clone());
         }
         let mut record = match stored {
             Some(stored) => self.resumed(stored, fresh).map_err(|cause| BadInput::at(store.dir(), cause))?,
@@ -140,6 +142,7 @@ impl Args {
         campaign.shard = shard;
         if let Some(size) = campaign.size() {
             campaign.bar.set_length(size);
+            record.is_a_spare_shard = size == 0 && count > Some(0);
         }
         campaign.start = campaign.start.checked_sub(seconds(record.seconds)).unwrap_or(campaign.start);
         let own_deadline = record.time_limit.and_then(|limit| campaign.start.checked_add(seconds(limit)));
@@ -150,6 +153,9 @@ impl Args {
         let was_stopped = fuzz(&campaign, &mut record, &mut store);
         let has_used_its_time = own_deadline.is_some() && campaign.deadline == own_deadline && !was_stopped;
         record.finished |= has_used_its_time && record.errors.is_empty();
+        if has_used_its_time && record.progress.settled.programs < inherited.len() as u64 {
+            record.progress.keep(kept_before);
+        }
         if let Some(previous) =
             named_previous.or_else(|| self.latest_like(&record, &store)).filter(|_| record.errors.is_empty())
         {

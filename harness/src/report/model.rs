@@ -245,7 +245,7 @@ impl<'a> Report<'a> {
         if !record.finished {
             remarks.push("The run did not finish.".to_owned());
         }
-        if record.is_a_spare_shard(results) {
+        if record.is_a_spare_shard {
             remarks.push("The other shards have all programs of this run.".to_owned());
         }
         remarks.extend(record.audit.iter().flat_map(AuditResults::coverage));

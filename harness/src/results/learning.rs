@@ -48,7 +48,7 @@ impl Learning {
         discoveries.into_iter().for_each(|discovery| _ = bugs.learn(discovery));
         pioneers.retain(|(_, sites)| reached.add(sites));
         let pioneers: Vec<_> = pioneers.into_iter().map(|(source, _)| source).collect();
-        finders.iter().chain(&pioneers).for_each(|source| feedback.keep(source));
+        finders.iter().chain(&pioneers).for_each(|source| feedback.add_seed(source));
         pioneers
     }
 

@@ -24,7 +24,7 @@ pub use changes::{Changes, Earlier};
 pub use finding_file::FindingFile;
 pub use gating::{Fix, Gating};
 pub use histogram::Histogram;
-pub use inheritance::Inheritance;
+pub use inheritance::{Inheritance, Inherited, Merit};
 pub(crate) use learning::{Knowledge, Learning, Lessons};
 pub use merge::merge;
 pub use progress::Progress;

@@ -75,8 +75,11 @@ impl Progress {
 
     /// Keeps programs for a later run, while there is room.
     pub fn keep(&mut self, programs: impl IntoIterator<Item = String>) {
-        let room = MAX_KEPT.saturating_sub(self.kept.len());
-        self.kept.extend(programs.into_iter().take(room));
+        for program in programs {
+            if self.kept.len() < MAX_KEPT {
+                self.kept.insert(program);
+            }
+        }
     }
 
     /// Takes out a variant of a finding, whose programs could not be judged after all for this reason.
@@ -93,5 +96,21 @@ impl Progress {
             let home = if finding.provisional { &mut self.rest } else { &mut self.settled };
             Finding { count: 0, inputs: Vec::new(), ..finding }.add_to(&mut home.findings, id);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn programs_that_are_kept_already_take_no_more_room() {
+        let programs = |numbers: std::ops::Range<usize>| numbers.map(|number| format!("print({number})"));
+        let mut progress = Progress::default();
+        progress.keep(programs(0..3_000));
+        progress.keep(programs(100..3_100));
+        assert_eq!(progress.kept, programs(0..3_100).collect());
+        progress.keep(programs(0..2 * MAX_KEPT));
+        assert_eq!(progress.kept.len(), MAX_KEPT);
     }
 }

@@ -72,6 +72,9 @@ pub struct Record {
     pub seconds: f64,
     /// Whether it ran to its end, and was not interrupted or killed.
     pub finished: bool,
+    /// Whether it is one of more shards than its run has work for. The others then have all of the programs.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_a_spare_shard: bool,
     /// The results.
     pub progress: Progress,
     /// The account of each finding, by id.
@@ -169,13 +172,6 @@ impl Record {
         self.target.is_empty()
     }
 
-    /// Whether it is one of more shards than its run has work for. The others then have all of the programs.
-    pub fn is_a_spare_shard(&self, results: &Results) -> bool {
-        let has_siblings_at_work = |(plan, shard): &(Plan, Shard)| plan.programs > Some(0) && !shard.is_first();
-        let is_one_shard = matches!(&self.shards[..], [only] if has_siblings_at_work(only));
-        is_one_shard && self.finished && self.time_limit.is_none() && results.programs == 0
-    }
-
     /// Every reason why the run cannot vouch for what it did not find.
     pub fn problems(&self, results: &Results) -> Vec<String> {
         let Results { programs, compared, undecided, .. } = *results;
@@ -186,7 +182,7 @@ impl Record {
         if undecided > 0 {
             problems.push(format!("{undecided} of {programs} programs could not be judged"));
         }
-        if self.is_a_spare_shard(results) {
+        if self.is_a_spare_shard {
             return problems;
         }
         if self.errors.is_empty() && (compared == 0 || compared * 10 < programs) {

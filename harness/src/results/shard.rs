@@ -23,10 +23,6 @@ impl Shard {
         self.count
     }
 
-    pub(super) fn is_first(self) -> bool {
-        self.index == 1
-    }
-
     /// All shards of the same run.
     pub fn siblings(self) -> impl Iterator<Item = Self> {
         (1..=self.count).map(move |index| Self { index, ..self })

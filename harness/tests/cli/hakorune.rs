@@ -174,3 +174,16 @@ fn the_file_of_a_cause_is_among_its_suspects() {
         );
     }
 }
+
+#[test]
+#[cfg_attr(not(hakorune), ignore = "set HAKORUNE to the path of a Hakorune binary")]
+fn no_finding_of_an_earlier_run_is_taken_for_another() {
+    let (folder, run) = (Folder::new(), format!("run --hakorune {} --json", binary("HAKORUNE")));
+    let steady_ids = |args: &str| -> std::collections::BTreeSet<_> {
+        let report = folder.run(&format!("{run} {args}")).exits(1).json();
+        let findings = report["findings"].as_array().unwrap().iter().filter(|finding| finding["flaky"] == false);
+        findings.map(|finding| finding["id"].to_string()).collect()
+    };
+    let (first, second) = (steady_ids("--programs 800 --out first"), steady_ids("--programs 0 --start-from first"));
+    assert!(first.len() > 20 && first.is_subset(&second), "{:?}", first.difference(&second));
+}

@@ -86,6 +86,7 @@ fn a_shard_that_a_short_run_has_no_work_for_says_so_and_merges() {
     let run = "run --hakorune ./head --programs 10";
     folder.run(&format!("{run} --shard 1/2 --out 1")).exits(0).lacks("other shards");
     folder.run(&format!("{run} --shard 2/2 --out 2")).exits(0).says("The other shards have all programs");
+    folder.run(&format!("{run} --shard 2/2 --time 1m --out timed")).exits(0).says("The other shards");
     folder.run("report 2 --out part").exits(3);
     assert_eq!(folder.run("report 1 2 --out all --json").exits(0).json()["programs"], 10);
 }

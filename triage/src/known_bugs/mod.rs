@@ -36,6 +36,16 @@ pub enum Trust {
     Ready,
     /// Only if it also has the bug's mechanism or defect, and one like it has been checked.
     Wary,
+    /// Never. This is for a program that matters by itself.
+    Never,
+}
+
+/// The form in which a failing program is guessed at. The checks of each are counted apart, since a guess at the first
+/// may be checked by one at the second, and that only by a whole reduction.
+#[derive(Debug, Clone, Copy, Hash)]
+pub(crate) enum Form {
+    AsItIs,
+    RoughlyReduced,
 }
 
 /// How well a failure fits a bug whose needs it meets. The best comes last.
@@ -68,8 +78,8 @@ impl Bug {
 
     /// `families` are the failure's own, as it is.
     fn fit(&self, failure: &Impression, families: &[Family]) -> Option<Fit> {
-        let (Self { traits, family, .. }, Impression { evidence, routes, constructs, .. }) = (self, failure);
-        let is_on_its_route = family.route.as_ref().is_none_or(|own| routes.iter().any(|route| route.name == *own));
+        let (Self { traits, family, .. }, Impression { evidence, constructs, .. }) = (self, failure);
+        let is_on_its_route = family.route.as_ref().is_none_or(|route| failure.is_on(route, traits));
         if traits.stage() != evidence.stage() || !is_on_its_route || !constructs.meet(&family.needs) {
             return None;
         }
@@ -100,10 +110,10 @@ struct Match<'a> {
 }
 
 impl Match<'_> {
-    fn resemblance(&self) -> Resemblance {
+    fn resemblance(&self, form: Form) -> Resemblance {
         let (Self { bug, failure, families, .. }, hasher) = (self, rustc_hash::FxBuildHasher);
         let is_unexplained = |need: &Need| bug.family.needs.iter().all(|own| own.construct != need.construct);
-        Resemblance(match failure.wider_constructs().into_iter().find(is_unexplained) {
+        let kind = match failure.wider_constructs().into_iter().find(is_unexplained) {
             // That construct may have a bug of its own.
             Some(rarest) => hasher.hash_one((rarest, &bug.traits.defect)),
             // Such a route may have a bug for each thing that its shape lacks, and they show much alike.
@@ -111,12 +121,13 @@ impl Match<'_> {
                 let is_moved = failure.evidence.mechanisms.has(Mechanism::StepMoved);
                 hasher.hash_one((families, is_moved, failure.statements_in_loops.min(MANY_STATEMENTS)))
             }
-            None if self.fit != Fit::Exact && !failure.routes.is_empty() => hasher.hash_one(families),
+            None if self.fit != Fit::Exact && !failure.routes().is_empty() => hasher.hash_one(families),
             None => hasher.hash_one((&bug.id, failure.mechanism())),
-        })
+        };
+        Resemblance(hasher.hash_one((form, kind)))
     }
 
-    /// How many checks the fit is worth by itself.
+    /// How many checks the fit is worth by itself: two if it is close, and fewer the likelier that it hides another bug.
     fn credit(&self) -> u32 {
         let Self { bug, failure, .. } = self;
         let has_another_mechanism = failure.mechanism().is_some_and(|it| !bug.traits.mechanisms.has(it));
@@ -136,8 +147,8 @@ impl Match<'_> {
 pub(crate) enum Guess {
     /// It has the bug with this id.
     Known(String),
-    /// It must be reduced, perhaps only to check on a resemblance.
-    Open(Option<Resemblance>),
+    /// It must be reduced, perhaps only to check on some resemblances.
+    Open(Vec<Resemblance>),
 }
 
 #[derive(Debug, Clone)]
@@ -179,23 +190,27 @@ pub struct KnownBugs {
 impl KnownBugs {
     /// Takes note of a reduction, and gives how many have now ended at its bug.
     pub fn learn(&mut self, Discovery { checked, found }: Discovery) -> u32 {
-        let mut is_new = false;
-        let bug = match found {
-            Found::Known(id) => self.bugs.iter_mut().find(|bug| bug.id == id),
-            Found::Bug(bug) if self.bugs.iter().any(|it| it.is(&bug)) => self.bugs.iter_mut().find(|it| it.is(&bug)),
-            Found::Bug(bug) => {
-                is_new = true;
-                self.bugs.push(*bug);
-                self.bugs.last_mut()
-            }
+        let known_before = self.bugs.len();
+        let position = match found {
+            Found::Known(id) => self.bugs.iter().position(|bug| bug.id == id),
+            Found::Bug(bug) => Some(self.position_of(*bug)),
         };
+        let is_new = position == Some(known_before);
         for resemblance in checked {
             let checks = self.checks.entry(resemblance).or_default();
             *checks = if is_new { 0 } else { *checks + 1 };
         }
-        let Some(bug) = bug else { return 0 };
-        bug.reductions += 1;
-        bug.reductions
+        let Some(position) = position else { return 0 };
+        self.bugs[position].reductions += 1;
+        self.bugs[position].reductions
+    }
+
+    /// The position of a bug, which is added if need be.
+    fn position_of(&mut self, bug: Bug) -> usize {
+        self.bugs.iter().position(|known| known.is(&bug)).unwrap_or_else(|| {
+            self.bugs.push(bug);
+            self.bugs.len() - 1
+        })
     }
 
     /// Counts no more failures for the bug with this id.
@@ -224,7 +239,12 @@ impl KnownBugs {
 
     /// Of bugs that fit equally well it is the commonest, or for a back end the one that asks the most.
     fn best_match<'a>(&'a self, failure: &'a Impression, trust: Trust) -> Option<Match<'a>> {
-        let (least, families) = (if trust == Trust::Wary { Fit::Defect } else { Fit::Loose }, failure.families());
+        let least = match trust {
+            Trust::Ready => Fit::Loose,
+            Trust::Wary => Fit::Defect,
+            Trust::Never => return None,
+        };
+        let families = failure.families();
         let fitting = self.bugs.iter().filter_map(|bug| Some((bug.fit(failure, &families)?, bug)));
         let asked = |bug: &Bug| if bug.traits.blame == Blame::Backend { bug.family.needs.len() } else { 0 };
         let (fit, bug) = fitting.min_by_key(|&(fit, bug)| Reverse((fit, asked(bug), bug.reductions)))?;
@@ -237,16 +257,19 @@ impl KnownBugs {
     }
 
     /// Whether a guess is checked depends on the program's text, and not on how many were guessed before it.
-    pub(crate) fn guess(&self, case: &Case, failure: &Impression, trust: Trust) -> Guess {
-        let Some(best) = self.best_match(failure, trust) else { return Guess::Open(None) };
+    pub(crate) fn guess(&self, case: &Case, form: Form, failure: &Impression, trust: Trust) -> Guess {
+        let Some(best) = self.best_match(failure, trust) else { return Guess::Open(Vec::new()) };
         let is_large = case.program.statement_count() > LARGE;
         let credit = if trust == Trust::Ready { best.credit() + u32::from(is_large) } else { 0 };
-        let resemblance = best.resemblance();
+        let resemblance = best.resemblance(form);
         let checks = credit + self.checks.get(&resemblance).copied().unwrap_or(0);
         if xxh3_64(case.source().as_bytes()).is_multiple_of(BACKING_OFF.pow(checks.min(MOST_CHECKS))) {
-            Guess::Open(Some(resemblance))
+            Guess::Open(vec![resemblance])
         } else {
             Guess::Known(best.bug.id.clone())
         }
     }
 }
+
+#[cfg(test)]
+mod tests;
