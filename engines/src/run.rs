@@ -62,6 +62,8 @@ pub enum ErrorKind {
     MissingFunction,
     /// An instruction for booleans got integers. MIR JSON writes it as the bit operator, so only the VM can tell.
     LogicOnIntegers,
+    /// The VM verifies a function before it runs it, as in the strict modes, and rejects its MIR.
+    RejectedMir,
     /// Any other.
     Other,
 }

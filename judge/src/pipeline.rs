@@ -111,6 +111,7 @@ fn inspect_stage(
     let asked: Vec<_> = open.iter().map(|&index| units[index].clone()).collect();
     ask(session, stage, &asked, |reply| {
         let trial = &mut trials[open[reply.unit]];
+        trial.batch = trial.batch.take().or(reply.batch);
         let inspection = Inspection::of(trial.case, reply.outcome);
         take(trial, inspection);
     })

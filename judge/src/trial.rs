@@ -22,7 +22,8 @@ pub(crate) struct Trial<'a> {
     /// The stage of the run.
     ran: Stage,
     run: RunResult,
-    batch: Option<Arc<str>>,
+    /// The first file that it shared with other programs, at any stage.
+    pub batch: Option<Arc<str>>,
     /// The stages so far, in order. Only the last can be wrong or unknown.
     stages: Vec<(Stage, Inspection)>,
     /// The run without the optimiser, if that is wrong where the plain run is right.
@@ -58,12 +59,15 @@ impl<'a> Trial<'a> {
         }
     }
 
-    /// Whether the LLVM IR is invalid, and so is the MIR in a way that a back end cannot be expected to mend.
+    /// Whether a verifier stopped the run, and the MIR is invalid in a way that no later stage can be expected to mend.
     fn is_undone_by(&self, seen: &Inspection) -> bool {
         let is_harmless = |violation: &Violation| {
             matches!(violation, Violation::Ssa(ssa::Defect { rule: ssa::Rule::PhiInputRepeated { .. }, .. }))
         };
-        self.run.is_invalid_ir() && seen.health == Health::Latent && !seen.violations.iter().all(is_harmless)
+        let is_rejected = self.run.error().is_some_and(|error| error.kind == ErrorKind::RejectedMir);
+        (is_rejected || self.run.is_invalid_ir())
+            && seen.health == Health::Latent
+            && !seen.violations.iter().all(is_harmless)
     }
 
     /// Takes in a stage, set right by what only the compiler's own run can tell.

@@ -5,7 +5,6 @@ use hakofuzz_engines::Engine;
 use hakofuzz_judge::{Failure, Subject, Verdict};
 use hakofuzz_lang::Case;
 use hakofuzz_oracles::Doubt;
-use hakofuzz_oracles::blame::Blame;
 
 use crate::as_written;
 use crate::defect::Defect;
@@ -191,9 +190,8 @@ impl<'a> Triage<'a> {
             if frequency == Frequency::Never {
                 return self.investigate_batch(subject, batch, case, failure);
             }
-            // The lowering of a batch can be right where that of the program alone is not, which shifts the blame.
-            if failure.blame != Blame::Lowering
-                && self.effort.budget.is_some()
+            // Other programs in its file can mend or break its lowering, which shifts the blame.
+            if self.effort.budget.is_some()
                 && let Some(alone) = subject.head.examine(case)?.failure()
             {
                 return self.conclude(subject, case, &alone, frequency, evidence);

@@ -68,7 +68,7 @@ impl Defect {
                 ErrorKind::MissingFunction => Self::MissingFunction,
                 ErrorKind::Other if error.missing_extern.is_some() => Self::MissingExtern,
                 ErrorKind::Trap(Trap::Type) | ErrorKind::LogicOnIntegers => Self::TypeError(error.gist.clone()?),
-                ErrorKind::Trap(_) | ErrorKind::Other => Self::VmError(error.gist.clone()?),
+                ErrorKind::Trap(_) | ErrorKind::RejectedMir | ErrorKind::Other => Self::VmError(error.gist.clone()?),
             },
             Violation::Output(Difference::Misprint(misprint)) => Self::Misprint(*misprint),
             Violation::Output(_) => return None,

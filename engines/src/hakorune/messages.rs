@@ -205,6 +205,8 @@ impl Message<'_> {
             ErrorKind::Trap(Trap::Type)
         } else if says("Function not found") {
             ErrorKind::MissingFunction
+        } else if says("[mir/verify:") {
+            ErrorKind::RejectedMir
         } else {
             ErrorKind::Other
         };

@@ -32,6 +32,21 @@ fn each_stage_gets_its_own_blame() {
 }
 
 #[test]
+fn a_vm_that_rejects_invalid_mir_is_not_to_blame() {
+    let folder = Folder::new();
+    let reject =
+        "echo '[vm/error] Invalid value: [freeze:contract][mir/verify:dominator_violation] fn=main' >&2; exit 1";
+    let verify = format!(r#"case "$*" in *emit*) ;; *) grep -qs 1234 program.hako && {{ {reject}; }};; esac"#);
+    folder.wrapper("head", &format!(r#"{verify}; exec "$HERE/real" "$@""#));
+    folder.program("p.hako", "local a = 2 print(a) print(1234) print(a + 1)");
+    for (options, blame) in [("--act latent --on 1234", "lowering"), ("", "vm")] {
+        folder.compiler("real", options);
+        let finding = folder.run("check p.hako --hakorune ./head --json").exits(1).finding();
+        assert!(finding["blame"] == blame && finding["statements"] == 1, "{finding}");
+    }
+}
+
+#[test]
 fn a_faithful_compiler_is_clean_in_every_mode() {
     let folder = Folder::new();
     folder.compiler("head", "");
@@ -66,6 +81,17 @@ fn a_program_that_fails_only_in_a_batch_is_a_finding_with_the_batch_as_its_repro
         assert!(finding["flaky"] == false && finding["source"].as_str().unwrap().contains("run_of1"), "{finding}");
         folder.run(&format!("check {} --hakorune ./head --no-reduce", finding["reproducer"])).exits(1);
     }
+}
+
+#[test]
+fn a_program_is_blamed_for_how_it_fails_alone() {
+    let folder = Folder::new();
+    folder.compiler("shared", "--act wrong --on print");
+    folder.compiler("alone", "--act wrong --on print --only run");
+    folder.wrapper("head", r#"grep -qs run_of1 program.hako && exec "$HERE/shared" "$@"; exec "$HERE/alone" "$@""#);
+    let report = folder.run("run --programs 16 --hakorune ./head --json").exits(1).json();
+    let blames: Vec<_> = report["findings"].as_array().unwrap().iter().map(|finding| &finding["blame"]).collect();
+    assert!(blames.iter().all(|&blame| blame == "vm"), "{blames:?}");
 }
 
 #[test]
