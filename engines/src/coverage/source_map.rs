@@ -28,7 +28,7 @@ pub struct Site {
     pub function: usize,
     /// The first line of the first part.
     pub line: u32,
-    /// How many parts it has, which is about one for each expression.
+    /// How many parts it has, which grows with its number of expressions.
     pub size: u32,
     sum: Vec<(u32, i64)>,
 }

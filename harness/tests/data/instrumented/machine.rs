@@ -1,3 +1,5 @@
 pub fn divide(source: &str) -> usize {
-    source.rfind('%').unwrap_or(0) + source.len()
+    let last = source.rfind('%').unwrap_or(0);
+    let rest = source.len() - last;
+    last + rest
 }

@@ -11,11 +11,13 @@ use std::process::{Command, ExitCode};
 fn main() -> ExitCode {
     let args: Vec<String> = std::env::args().skip(1).collect();
     let source = std::fs::read_to_string("program.hako").unwrap_or_default();
+    // The branches here run as seldom as what they call, which must outweigh them by its size.
     let mut work = printing::lower(&source);
     if source.contains('%') {
         work += remainder::lower(&source);
     }
-    if source.contains('%') && !args.iter().any(|arg| arg.starts_with("--emit")) {
+    let is_a_run = !args.iter().any(|arg| arg.starts_with("--emit"));
+    if is_a_run && source.contains('%') {
         work += machine::divide(&source);
     }
     std::hint::black_box(work);

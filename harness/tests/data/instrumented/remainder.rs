@@ -1,3 +1,5 @@
 pub fn lower(source: &str) -> usize {
-    source.find('%').unwrap_or(0) + source.len()
+    let first = source.find('%').unwrap_or(0);
+    let count = source.matches('%').count();
+    first + count
 }
