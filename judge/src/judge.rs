@@ -70,12 +70,8 @@ impl<'e> Judge<'e> {
     }
 
     /// The verdicts of [`Self::screen`] at one depth, in the order of the programs.
-    pub fn verdicts<'c>(
-        &mut self,
-        cases: impl IntoIterator<Item = &'c Case>,
-        depth: Depth,
-    ) -> Result<Vec<Verdict>, Halt> {
-        let asked: Vec<_> = cases.into_iter().map(|case| (case, depth)).collect();
+    pub fn verdicts(&mut self, cases: &[Case], depth: Depth) -> Result<Vec<Verdict>, Halt> {
+        let asked: Vec<_> = cases.iter().map(|case| (case, depth)).collect();
         let judgements = self.screen(&asked, &mut Observations::default()).complete()?;
         Ok(judgements.into_iter().map(|judgement| judgement.verdict).collect())
     }

@@ -79,23 +79,17 @@ impl<'e> Subject<'e> {
         self.compare_tries(case, bases, head)
     }
 
-    /// Whether each of some programs that have run right does so as often as a record needs. They may share processes.
-    pub fn stay_right(&mut self, cases: &[Case]) -> Result<Vec<bool>, Halt> {
-        let mut stay_right = vec![true; cases.len()];
-        if self.head.engine().capabilities().is_deterministic {
-            return Ok(stay_right);
-        }
-        for _ in 0..REPEATS_FOR_RECORD {
-            for (stays_right, verdict) in stay_right.iter_mut().zip(self.head.verdicts(cases, Depth::Run)?) {
-                *stays_right &= !matches!(verdict, Verdict::Failed(_) | Verdict::Refused(_));
+    /// Compares a first answer with a BASE that is `right`, on as many tries as a record needs: it is not tried again.
+    pub fn compare_for_record(&mut self, case: &Case, right: Side, head: Judgement) -> Result<Comparison, Halt> {
+        if head.verdict.is_agreed() && !self.head.engine().capabilities().is_deterministic {
+            for _ in 0..REPEATS_FOR_RECORD {
+                let again = self.head.judge(case, Depth::Run)?;
+                if matches!(again.verdict, Verdict::Failed(_) | Verdict::Refused(_)) {
+                    return self.compare_tries(case, vec![right], again);
+                }
             }
         }
-        Ok(stay_right)
-    }
-
-    /// Rules on a program by many tries, however its first ones went.
-    pub fn compare_many_tries(&mut self, case: &Case, base: Side, head: Judgement) -> Result<Comparison, Halt> {
-        self.compare_tries(case, vec![base], head)
+        self.compare(case, right, head)
     }
 
     /// Compares many tries of each side, and more if those leave it open.

@@ -8,7 +8,6 @@ use hakofuzz_engines::Halt;
 use hakofuzz_judge::{Comparison, Depth, HeldToBase, Judgement, Observations, Screened, Subject, Verdict};
 use hakofuzz_lang::{Basis, Case};
 use hakofuzz_oracles::gate::{self, Ruling, Side, Standing};
-use rustc_hash::FxHashSet;
 
 use super::assess::Assessment;
 use super::baseline::{Baseline, Place, standard};
@@ -31,8 +30,6 @@ pub(super) struct Comparer<'a> {
     engine: usize,
     pub subject: Subject<'a>,
     deferred: Vec<Deferred>,
-    /// For a record, the numbers of the programs screened last that were right in each of several runs.
-    steady: FxHashSet<u64>,
 }
 
 fn is_plainly_right(judgement: &Judgement) -> bool {
@@ -41,7 +38,7 @@ fn is_plainly_right(judgement: &Judgement) -> bool {
 
 impl<'a> Comparer<'a> {
     pub fn new(campaign: &'a Campaign<'a>, engine: usize, subject: Subject<'a>) -> Self {
-        Self { campaign, engine, subject, deferred: Vec::new(), steady: FxHashSet::default() }
+        Self { campaign, engine, subject, deferred: Vec::new() }
     }
 
     /// HEAD's first judgement of each program that has a basis.
@@ -52,20 +49,7 @@ impl<'a> Comparer<'a> {
         for (position, _) in slots.iter().enumerate().filter(|(_, slot)| !has_a_basis(slot)) {
             screened.judgements.insert(position, None);
         }
-        if let (Baseline::Recording, None) = (self.campaign.baseline, &screened.halt) {
-            screened.halt = self.find_the_steady(slots, &screened.judgements).err();
-        }
         screened
-    }
-
-    fn find_the_steady(&mut self, slots: &[Slot], first: &[Option<Judgement>]) -> Result<(), Halt> {
-        let is_right = |first: &Option<Judgement>| first.as_ref().is_some_and(|first| first.verdict.is_agreed());
-        let right: Vec<_> =
-            slots.iter().zip(first).filter_map(|(slot, first)| is_right(first).then_some(slot)).collect();
-        let cases: Vec<_> = right.iter().map(|slot| slot.as_in_a_gate()).collect();
-        let repeated = right.iter().zip(self.subject.stay_right(&cases)?);
-        self.steady = repeated.filter_map(|(slot, stays_right)| stays_right.then_some(slot.index)).collect();
-        Ok(())
     }
 
     /// The assessment of a program on this engine, given what [`Self::screen`] made of it.
@@ -166,12 +150,7 @@ impl<'a> Comparer<'a> {
                 self.subject.compare(case, base.side(), head)?
             }
             (Baseline::Recording, None) => {
-                let right = standard(Standing::Right, engine);
-                let tried = if head.verdict.is_agreed() && !self.steady.contains(&slot.index) {
-                    self.subject.compare_many_tries(case, right, head)?
-                } else {
-                    self.subject.compare(case, right, head)?
-                };
+                let tried = self.subject.compare_for_record(case, standard(Standing::Right, engine), head)?;
                 Comparison { flaky: tried.flaky, ..self.against_nothing(tried.head) }
             }
             (_, None) => self.against_nothing(head),

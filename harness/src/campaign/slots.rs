@@ -26,8 +26,6 @@ pub(super) struct Slot {
     pub index: u64,
     pub name: Option<String>,
     pub provenance: Provenance,
-    /// For a program of a list, whether it could share a process with others.
-    may_share: bool,
 }
 
 /// What a program owes to the learning of a run.
@@ -97,11 +95,6 @@ impl Slot {
         self.name.clone().filter(|_| self.case.file.is_some())
     }
 
-    /// Its program as a later gate will put it to the compiler: among others, if it may be.
-    pub fn as_in_a_gate(&self) -> Case {
-        Case { written: self.case.written.clone().filter(|_| !self.may_share), ..self.case.clone() }
-    }
-
     fn generate(&mut self, generator: &mut Generator, seed: u64, corpus: &[Seed], known: &Knowledge) {
         let (index, profile, case) = (self.index, generator.profile(), &mut self.case);
         let risks = |case: &Case| if profile == Profile::Native { known.bugs.risks_of(case) } else { Vec::new() };
@@ -126,12 +119,9 @@ impl Slot {
         admission.has_base &= named.path.is_some();
         self.load(source, admission, campaign, results)?;
         self.depth = if named.checks == Checks::Run { Depth::Quick } else { Depth::Full };
-        self.may_share = named.checks != Checks::Alone
-            && admission.is_external
-            && self.case.is_editable()
-            && self.case.is_as_printed();
         // What goes on record is what a program does alone.
-        if self.may_share && !matches!(campaign.baseline, Baseline::Recording) {
+        let may_share = named.checks != Checks::Alone && !matches!(campaign.baseline, Baseline::Recording);
+        if may_share && admission.is_external && self.case.is_editable() && self.case.is_as_printed() {
             self.case.written = None;
         }
         Ok(())
