@@ -1,5 +1,5 @@
 # Each target takes further options in ARGS, as in: make gate ARGS='--hakorune ./head --base ./base'
-HAKOFUZZ = cargo run --release --locked --quiet --bin hakofuzz --
+HAKOFUZZ = cargo run --release --locked --bin hakofuzz --
 TIME ?= 8h
 FUZZ_SECONDS ?= 300
 FUZZ_TARGETS ?= differential source mir_json joinir_json
