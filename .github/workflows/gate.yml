@@ -21,11 +21,11 @@ jobs:
     # The Action stops at 340 minutes. A job that times out can still upload, but not one that reaches six hours.
     timeout-minutes: 350
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           repository: ${{ inputs.hakofuzz || job.workflow_repository }}
           ref: ${{ inputs.ref || (!inputs.hakofuzz || inputs.hakofuzz == job.workflow_repository) && job.workflow_sha || '' }}
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: ${{ inputs.artifact }}
           path: bin
@@ -35,7 +35,7 @@ jobs:
           hakorune: bin/head
           base: bin/base
       - if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: hakofuzz-gate
           path: hakofuzz-results

@@ -32,12 +32,12 @@ jobs:
       matrix:
         shard: [1, 2, 3, 4]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           repository: ${{ inputs.hakofuzz || job.workflow_repository }}
           ref: ${{ inputs.ref || (!inputs.hakofuzz || inputs.hakofuzz == job.workflow_repository) && job.workflow_sha || '' }}
       - if: inputs.artifact
-        uses: actions/download-artifact@v4
+        uses: actions/download-artifact@v8
         with:
           name: ${{ inputs.artifact }}
           path: bin
@@ -45,7 +45,7 @@ jobs:
         run: chmod +x bin/hakorune
       # The first attempt keeps a copy of the night before, since a re-run would find its own night to be the latest.
       - id: restore
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v6
         with:
           path: night
           key: hakofuzz-${{ github.run_id }}-previous
@@ -56,7 +56,7 @@ jobs:
           !startsWith(steps.restore.outputs.cache-matched-key, format('hakofuzz-night-{0}-', github.run_id))
         run: '[ ! -f night/results.json ] || echo arg=--previous=night >> "$GITHUB_OUTPUT"'
       - if: matrix.shard == 1 && steps.previous.outputs.arg && steps.restore.outputs.cache-hit != 'true'
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v6
         with:
           path: night
           key: hakofuzz-${{ github.run_id }}-previous
@@ -73,7 +73,7 @@ jobs:
             ${{ steps.previous.outputs.arg }}
             ${{ steps.previous.outputs.arg && '--start-from=night' || '' }}
       - if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: hakofuzz-shard-${{ matrix.shard }}
           path: shard
@@ -85,11 +85,11 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           repository: ${{ inputs.hakofuzz || job.workflow_repository }}
           ref: ${{ inputs.ref || (!inputs.hakofuzz || inputs.hakofuzz == job.workflow_repository) && job.workflow_sha || '' }}
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: hakofuzz-shard-*
           path: shards
@@ -108,12 +108,12 @@ jobs:
           fail-on-findings: ${{ !inputs.artifact }}
       # A cancelled night is too short for the next to be compared with.
       - if: always() && needs.fuzz.result != 'cancelled' && hashFiles('night/results.json')
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v6
         with:
           path: night
           key: hakofuzz-night-${{ github.run_id }}-${{ github.run_attempt }}
       - if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: hakofuzz-night
           path: night
