@@ -167,11 +167,7 @@ impl<'e> Judge<'e> {
     pub fn retest(&mut self, case: &Case, like: &Failure) -> Result<Verdict, Halt> {
         let Capabilities { stages, shows_invalid_mir, .. } = self.capabilities;
         if !(self.capabilities.is_external() && shows_invalid_mir && like.shows_in_mir()) {
-            let depth = if self.capabilities.is_external() && like.visibility == Visibility::InRun {
-                Depth::Quick
-            } else {
-                Depth::Full
-            };
+            let depth = if self.capabilities.is_external() { Depth::to_blame(like) } else { Depth::Full };
             return self.judge_like(case, depth, like);
         }
         let stage = if like.blame == Blame::Vm && stages.contains(Stage::Optimised) {

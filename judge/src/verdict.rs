@@ -23,6 +23,11 @@ impl Depth {
     pub fn to_see(failure: &Failure) -> Self {
         if failure.visibility == Visibility::InRun { Self::Run } else { Self::Full }
     }
+
+    /// The least that shows it with its blame.
+    pub fn to_blame(failure: &Failure) -> Self {
+        if failure.visibility == Visibility::InRun { Self::Quick } else { Self::Full }
+    }
 }
 
 /// The verdict on one program.

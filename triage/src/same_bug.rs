@@ -213,7 +213,7 @@ fn answer(subject: &mut Subject, case: &Case, like: &Failure, test: Test, memo: 
     let verdict = if test == Test::Quick {
         subject.head.retest(case, like)?
     } else {
-        subject.head.judge_like(case, Depth::Full, like)?
+        subject.head.judge_like(case, Depth::to_blame(like), like)?
     };
     let answer = match verdict {
         Verdict::Failed(failure) if subject.is_regression(case, &failure)? => {
