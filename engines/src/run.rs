@@ -40,6 +40,16 @@ pub enum Ending {
     Broke(Breakage),
 }
 
+impl Ending {
+    /// Whether a verifier stopped the run: the VM's own, or that of the IR which a back end made.
+    pub fn is_by_a_verifier(&self) -> bool {
+        matches!(
+            self,
+            Self::Failed(RunError { kind: ErrorKind::RejectedMir, .. }) | Self::Broke(Breakage::InvalidIr { .. })
+        )
+    }
+}
+
 /// A run-time error.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct RunError {

@@ -24,6 +24,7 @@ pub enum Act {
     Refuse,
     InternalError,
     UnknownError,
+    Panic,
     Abort,
     Overflow,
     Hang,
@@ -107,6 +108,10 @@ impl Act {
                 Some(fail(format_args!("MIR compilation error: [freeze:contract][ssa/undefined] fn={place}")))
             }
             Self::UnknownError => Some(fail("the moon is in the wrong phase")),
+            Self::Panic => {
+                eprintln!("thread 'main' panicked at src/builder.rs:1:2:\nno scope to leave");
+                std::process::abort()
+            }
             Self::Abort => std::process::abort(),
             Self::Overflow => {
                 eprintln!("thread 'main' has overflowed its stack");

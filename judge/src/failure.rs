@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use hakofuzz_engines::{Breakage, Demonstration, Ending, ErrorKind, Run, RunError, Stage};
+use hakofuzz_engines::{Breakage, Demonstration, Ending, Run, Stage};
 use hakofuzz_ir::mir::{Module, PhiOrder};
 use hakofuzz_oracles::blame::Blame;
 use hakofuzz_oracles::gate::Standing;
@@ -83,11 +83,10 @@ impl Failure {
 
     /// Whether the MIR of the stage at fault shows it, so that no run is needed to see it again.
     pub fn shows_in_mir(&self) -> bool {
-        let ending = self.wrong.as_ref().map(|run| &run.ending);
         match (&self.lead, self.blame) {
-            (Violation::NewlyRefused(_), _) => false,
+            (Violation::NewlyRefused(_) | Violation::Broke(_), _) => false,
             // Its MIR runs rightly in our interpreter.
-            _ if let Some(Ending::Failed(RunError { kind: ErrorKind::RejectedMir, .. })) = ending => false,
+            _ if self.wrong.as_ref().is_some_and(|run| run.ending.is_by_a_verifier()) => false,
             (Violation::Output(Difference::VmError(error)), Blame::Lowering) => error.gist.is_none(),
             (_, Blame::Lowering) => true,
             _ => self.phi_order == PhiOrder::Sequential,

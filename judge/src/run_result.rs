@@ -55,8 +55,8 @@ impl RunResult {
         }
     }
 
-    pub fn is_invalid_ir(&self) -> bool {
-        matches!(self, Self::Wrong(_, Violation::Broke(Breakage::InvalidIr { .. })))
+    pub fn is_stopped_by_a_verifier(&self) -> bool {
+        matches!(self, Self::Wrong(run, _) if run.ending.is_by_a_verifier())
     }
 
     pub fn error(&self) -> Option<&RunError> {

@@ -64,10 +64,7 @@ impl<'a> Trial<'a> {
         let is_harmless = |violation: &Violation| {
             matches!(violation, Violation::Ssa(ssa::Defect { rule: ssa::Rule::PhiInputRepeated { .. }, .. }))
         };
-        let is_rejected = self.run.error().is_some_and(|error| error.kind == ErrorKind::RejectedMir);
-        (is_rejected || self.run.is_invalid_ir())
-            && seen.health == Health::Latent
-            && !seen.violations.iter().all(is_harmless)
+        self.run.is_stopped_by_a_verifier() && seen.health == Health::Latent && !seen.violations.iter().all(is_harmless)
     }
 
     /// Takes in a stage, set right by what only the compiler's own run can tell.
@@ -142,7 +139,9 @@ impl<'a> Trial<'a> {
         let batch = self.batch.take();
         let mut verdict = match first_wrong_stage(&healths) {
             // Its MIR was not run, so any stage may be at fault.
-            Some((stage, _)) if stage == self.ran && !self.case.is_evaluated() && !self.run.is_invalid_ir() => {
+            Some((stage, _))
+                if stage == self.ran && !self.case.is_evaluated() && !self.run.is_stopped_by_a_verifier() =>
+            {
                 self.run_at_fault(Blame::Unknown)
             }
             Some((stage, blame)) if stage == self.ran => self.run_at_fault(blame),

@@ -1,6 +1,6 @@
 //! Reduces one failing program while it keeps its bug, and makes a finding of the result.
 
-use hakofuzz_engines::{Breakage, Engine, Halt, RouteKind};
+use hakofuzz_engines::{Engine, Halt, RouteKind};
 use hakofuzz_judge::{Depth, Failure, Subject, Visibility};
 use hakofuzz_lang::Case;
 use hakofuzz_lang::features::Features;
@@ -46,6 +46,8 @@ struct Searched {
     runs: usize,
     /// What of its layout the failure needs, if it vanishes when the program is printed again.
     layout: Option<Layout>,
+    /// Whether the test missed the failure even in the program that it started from.
+    has_missed: bool,
     others: Vec<(Case, Evidence)>,
     cut: Option<Cut>,
 }
@@ -71,22 +73,21 @@ pub(crate) fn reduce_while_it_has(
     mut frequency: Frequency,
     effort: Effort,
 ) -> Result<Reduced, Halt> {
-    let mut searched = search(subjects, case, failure, first_test(frequency, failure), wanted, effort);
+    let mut searched = search(subjects, case, failure, first_test(frequency), wanted, effort);
     let mut whole = None;
     if frequency == Frequency::Always && searched.cut.is_none() && searched.layout.is_none() {
         // The original may have failed several times in a row by chance, which fewer further tries bring out.
         let again = Frequency::of(&mut subjects[0].head, &searched.case, failure, effort.repeats_for(failure) / 2)?;
         whole = as_a_whole(&mut subjects[0], &searched, failure)?;
-        if again != Frequency::Always || whole.is_none() {
+        if again != Frequency::Always || whole.is_none() || searched.has_missed {
             frequency = Frequency::of(&mut subjects[0].head, case, failure, TRIES_TO_CLEAR)?;
-            let test =
-                if frequency == Frequency::Always { Some(Test::Thorough) } else { first_test(frequency, failure) };
+            let test = if frequency == Frequency::Always { Some(Test::Thorough) } else { first_test(frequency) };
             let again = search(subjects, case, failure, test, wanted, effort);
             searched = Searched { runs: searched.runs + again.runs, ..again };
             whole = if searched.cut.is_none() { as_a_whole(&mut subjects[0], &searched, failure)? } else { None };
         }
     }
-    let Searched { case: smallest, evidence, runs, layout, others, cut } = searched;
+    let Searched { case: smallest, evidence, runs, layout, others, cut, .. } = searched;
     let (has_a_base, head) = (subjects[0].base.is_some(), &mut subjects[0].head);
     let mut signature = if frequency != Frequency::Always {
         Signature::of_flaky(&evidence)
@@ -117,19 +118,11 @@ impl Finding {
 }
 
 /// None for a failure that cannot be brought back.
-fn first_test(frequency: Frequency, failure: &Failure) -> Option<Test> {
+fn first_test(frequency: Frequency) -> Option<Test> {
     match frequency {
-        Frequency::Always => Some(steady_test(failure)),
+        Frequency::Always => Some(Test::Quick),
         Frequency::Sometimes { tries } => Some(Test::Repeated(tries)),
         Frequency::Never => None,
-    }
-}
-
-fn steady_test(failure: &Failure) -> Test {
-    match failure.lead {
-        // These leave no MIR for the quick test to look at.
-        Violation::Broke(Breakage::Internal { .. } | Breakage::StackOverflow | Breakage::Signal(_)) => Test::Thorough,
-        _ => Test::Quick,
     }
 }
 
@@ -158,19 +151,21 @@ fn search(
     // Only BASE can say whether a smaller program was right before.
     let lacks_a_base = matches!(like.lead, Violation::NewlyRefused(_)) && subjects[0].base.is_none();
     let Some(test) = test.filter(|_| !lacks_a_base) else {
-        return Searched { case: case.clone(), evidence, runs: 0, layout: None, others: Vec::new(), cut: None };
+        let (case, others) = (case.clone(), Vec::new());
+        return Searched { case, evidence, runs: 0, layout: None, has_missed: false, others, cut: None };
     };
     let mut predicate = SameBug { wanted, ..SameBug::new(subjects, case, like, evidence, test, effort) };
     let mut reduction = Reduction::of(case);
     let is_printable = rounds(&mut reduction, &mut predicate);
     let (mut smallest, mut layout) = (reduction.into_best(), None);
+    let is_lost_in_print = matches!(is_printable, Ok(false));
     let spent = match is_printable {
         Ok(false) => layout::reduce(&mut predicate, &mut smallest, &mut layout).err(),
         other => other.err(),
     };
     let cut = if let Some(Spent::Cut(cut)) = spent { Some(cut) } else { None };
     let SameBug { evidence, runs, others, .. } = predicate;
-    Searched { case: smallest, evidence, runs, layout, others, cut }
+    Searched { case: smallest, evidence, runs, has_missed: is_lost_in_print && layout.is_none(), layout, others, cut }
 }
 
 /// Takes out of a steadily failing program the statements and constructs that it plainly does not need, and gives
@@ -182,8 +177,7 @@ pub(crate) fn reduce_roughly(
     evidence: Evidence,
     effort: Effort,
 ) -> Result<Option<(Case, Evidence)>, Cut> {
-    let mut predicate =
-        SameBug::new(std::slice::from_mut(subject), case, failure, evidence, steady_test(failure), effort);
+    let mut predicate = SameBug::new(std::slice::from_mut(subject), case, failure, evidence, Test::Quick, effort);
     let mut reduction = Reduction::of(case);
     let shrunk = begin(&mut reduction, &mut predicate).and_then(|is_printable| {
         if is_printable {

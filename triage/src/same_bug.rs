@@ -28,7 +28,7 @@ const ENDLESS_OUTPUT: usize = 256;
 pub(crate) enum Test {
     /// Once, looking only at the stage at fault where that is enough.
     Quick,
-    /// Once, with every oracle.
+    /// Once, through every stage that its blame needs.
     Thorough,
     /// Up to this many times, since the failure comes and goes.
     Repeated(usize),
@@ -108,7 +108,8 @@ impl Predicate for SameBug<'_, '_> {
 
     fn might_hold(&self, candidate: &Case) -> Result<bool, Spent> {
         self.effort.check()?;
-        let is_a_wrong_value = self.evidence.oracle == Oracle::Output && self.evidence.defect.is_none();
+        let stops = matches!(self.wrong, Some(Run { ending: Ending::Failed(_), .. }));
+        let must_show_a_value = self.evidence.oracle == Oracle::Output && self.evidence.defect.is_none() && !stops;
         let shows_nothing = candidate.output.is_empty() && candidate.usage.fuel <= 1 && !candidate.usage.returned;
         // The way out of a wider construct may lead through a lowering's hazards.
         let may_add_hazards = self.is_wide && self.like.blame != Blame::Backend;
@@ -117,7 +118,7 @@ impl Predicate for SameBug<'_, '_> {
         }
         let mechanisms = self.evidence.mechanisms;
         let suspects = if self.is_focused { mechanisms.only_first() } else { mechanisms };
-        Ok(!(is_a_wrong_value && shows_nothing) && (suspects.is_empty() || suspects.could_affect(candidate)))
+        Ok(!(must_show_a_value && shows_nothing) && (suspects.is_empty() || suspects.could_affect(candidate)))
     }
 
     fn parallelism(&self) -> usize {

@@ -32,6 +32,28 @@ fn each_stage_gets_its_own_blame() {
 }
 
 #[test]
+fn a_program_is_reduced_however_the_compiler_fails_on_it() {
+    let folder = Folder::new();
+    folder.program("p.hako", "local a = 2 print(a) print(1234) print(a + 1)");
+    for act in ["panic", "abort", "overflow", "internal-error", "wrong", "latent"] {
+        for only in ["", "--only run"].into_iter().take(if act == "latent" { 1 } else { 2 }) {
+            folder.compiler("head", &format!("--act {act} --on 1234 {only}"));
+            let finding = folder.run("check p.hako --hakorune ./head --json").exits(1).finding();
+            assert_eq!(finding["statements"], 1, "{act} {only}: {finding}");
+        }
+    }
+}
+
+#[test]
+fn a_wrong_value_that_stops_a_silent_program_is_reduced() {
+    let folder = Folder::new();
+    folder.compiler("head", "--act multiply");
+    folder.program("p.hako", "local a = 1 local b = a + 1 local c = b / (7 % 4 - 28)");
+    let finding = folder.run("check p.hako --hakorune ./head --json").exits(1).says("division by zero").finding();
+    assert_eq!(finding["statements"], 1, "{finding}");
+}
+
+#[test]
 fn a_vm_that_rejects_invalid_mir_is_not_to_blame() {
     let folder = Folder::new();
     let reject =
