@@ -14,7 +14,7 @@ use crate::finding::{Exemplar, Finding};
 use crate::impression::Impression;
 use crate::known_bugs::{Discovery, Form, Guess, KnownBugs, Resemblance, Trust};
 use crate::reduction::{Reduced, reduce, reduce_roughly};
-use crate::repeats::Frequency;
+use crate::repeats::{Frequency, TRIES_TO_CLEAR};
 use crate::signature::Signature;
 
 /// What became of a failing program.
@@ -185,19 +185,17 @@ impl<'a> Triage<'a> {
         failure: &Failure,
         evidence: &Evidence,
     ) -> Result<Triaged, Cut> {
-        let frequency = Frequency::of(&mut subject.head, case, failure, self.effort.repeats_for(failure))?;
-        if let Some(batch) = &failure.batch {
-            if frequency == Frequency::Never {
-                return self.investigate_batch(subject, batch, case, failure);
-            }
-            // Other programs in its file can mend or break its lowering, which shifts the blame.
-            if self.effort.budget.is_some()
-                && let Some(alone) = subject.head.examine(case)?.failure()
-            {
-                return self.conclude(subject, case, &alone, frequency, evidence);
-            }
+        let (mut repeats, mut alone) = (self.effort.repeats_for(failure), None);
+        // Other programs in its file can mend or break its lowering, which shifts the blame.
+        if failure.batch.is_some() && self.effort.budget.is_some() {
+            alone = subject.head.examine(case)?.failure();
+            let has_come_again = alone.as_ref().is_some_and(|alone| alone.visibility == failure.visibility);
+            repeats = if has_come_again { repeats.saturating_sub(1) } else { TRIES_TO_CLEAR };
         }
-        self.conclude(subject, case, failure, frequency, evidence)
+        match (Frequency::of(&mut subject.head, case, failure, repeats)?, &failure.batch) {
+            (Frequency::Never, Some(batch)) => self.investigate_batch(subject, batch, case, failure),
+            (frequency, _) => self.conclude(subject, case, alone.as_ref().unwrap_or(failure), frequency, evidence),
+        }
     }
 
     /// A program that is right alone has failed among others, so their file as a whole is the failing program.

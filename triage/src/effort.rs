@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use hakofuzz_engines::{Halt, Stop};
-use hakofuzz_judge::Failure;
+use hakofuzz_judge::{Failure, Visibility};
 
 use crate::memo::Memo;
 
@@ -41,9 +41,10 @@ impl From<Halt> for Cut {
 }
 
 impl Effort<'_> {
-    /// The repeats for one failure. One from a batch that its MIR shows too has been seen in two processes already.
+    /// The repeats for one failure. One from a batch that both its run and its MIR show has been seen twice already.
     pub(crate) fn repeats_for(&self, failure: &Failure) -> usize {
-        if failure.batch.is_some() && failure.shows_in_mir() { self.repeats.min(1) } else { self.repeats }
+        let is_seen_twice = failure.visibility == Visibility::InRun && failure.shows_in_mir();
+        if failure.batch.is_some() && is_seen_twice { self.repeats.min(1) } else { self.repeats }
     }
 
     /// Fails if it is time to give up.
