@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use hakofuzz_engines::Halt;
 use hakofuzz_triage::{Cut, Grouping};
 
@@ -12,6 +12,9 @@ use super::setup::Campaign;
 use super::tally::Block;
 use super::worker::Worker;
 use crate::results::{Knowledge, Progress, Results};
+
+const LOST_LEARNING: &str =
+    "`progress.learning` in results.json lacks what the run had learnt; give its folder to a new run as --start-from";
 
 /// How a campaign ended. Whatever ended it, what it had found is here.
 #[derive(Debug)]
@@ -55,11 +58,12 @@ impl<F: FnMut(&Progress) -> Result<()>> Dealer<'_, F> {
     }
 
     /// Waits for what the block at a turn starts from. None if the campaign ends first.
-    fn knowledge_for(&self, turn: u64) -> Option<Arc<Knowledge>> {
-        let Some(needed) = self.campaign.schedule().learns_up_to(turn) else { return Some(Arc::default()) };
+    fn knowledge_for(&self, turn: u64) -> Result<Option<Arc<Knowledge>>> {
+        let Some(needed) = self.campaign.schedule().learns_up_to(turn) else { return Ok(Some(Arc::default())) };
         let is_early = |ledger: &mut Ledger<F>| ledger.progress.blocks < needed && !self.is_closed.load(Relaxed);
         let ledger = self.news.wait_while(self.ledger(), is_early).expect("no worker has panicked");
-        (ledger.progress.blocks >= needed).then(|| ledger.progress.learning.as_of(needed).unwrap_or_default())
+        let stored = || ledger.progress.learning.as_of(needed).context(LOST_LEARNING);
+        (ledger.progress.blocks >= needed).then(stored).transpose()
     }
 
     /// One job's work.
@@ -73,7 +77,7 @@ impl<F: FnMut(&Progress) -> Result<()>> Dealer<'_, F> {
                 leaving.0 = None;
                 break;
             }
-            let Some(known) = self.knowledge_for(turn) else { break };
+            let Some(known) = self.knowledge_for(turn)? else { break };
             let mut block = Block::default();
             let done = worker.work_through(range, &known, &mut block, &self.has_enough);
             let mut ledger = self.ledger();
