@@ -35,7 +35,7 @@ pub struct Explanation {
     pub actual: String,
     /// The broken rules, each as `oracle: message`.
     pub violations: Vec<String>,
-    /// The routes of its loops.
+    /// The distinct routes of its loops.
     pub routes: Vec<String>,
     /// The first variable and edge that go wrong.
     pub first_wrong: Option<String>,
@@ -129,13 +129,21 @@ impl Explanation {
         if !case.is_editable() {
             return Ok(Some(explanation));
         }
-        explanation.routes = judge.routes(case)?.into_iter().map(|route| route.name).collect();
+        explanation.add_routes(judge.routes(case)?.into_iter().map(|route| route.name));
         if effort.budget.is_some() && effort.check().is_ok() {
-            explanation.routes.extend(judge.planner_rules(case)?);
+            explanation.add_routes(judge.planner_rules(case)?);
             explanation.passing = neighbour::passing(judge, case, &failure, signature, effort)?;
             explanation.test = failing_test(judge, case, &failure)?.map(|test| test.source().into_owned());
         }
         Ok(Some(explanation))
+    }
+
+    fn add_routes(&mut self, names: impl IntoIterator<Item = String>) {
+        for name in names {
+            if !self.routes.contains(&name) {
+                self.routes.push(name);
+            }
+        }
     }
 
     fn locate(&mut self, case: &Case, failure: &Failure, mir: &Module) {

@@ -44,10 +44,9 @@ impl Signature {
         let family = Family::of(self);
         let mut title = format!("{}{}", if self.flaky { "Flaky: " } else { "" }, self.what(&family));
         let mut needs: Vec<_> = family.needs.iter().take(CONSTRUCTS_OF_A_TITLE).map(ToString::to_string).collect();
-        if let (Some(Mechanism::BodyLocalLeaks | Mechanism::ArmLocalLeaks), [_]) =
-            (self.named_mechanism(&family), &needs[..])
+        if let (Some(mechanism), [only]) = (self.named_mechanism(&family), &family.needs[..])
+            && mechanism.names(&only.construct)
         {
-            // Their words name the construct already.
             needs.clear();
         }
         match self.ground {

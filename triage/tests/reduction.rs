@@ -95,6 +95,17 @@ fn a_wrong_output_is_traced_to_its_mechanism() {
 }
 
 #[test]
+fn only_an_assignment_counts_as_evaluated_in_an_arm_that_is_not_taken() {
+    let fits = |arm: &str| {
+        let trapped = case(" print(1 / 0)");
+        let case = case(&format!(" local a = 0 if a > 0 {{ {arm} }} print(a)"));
+        Mechanisms::ALL.that_give(&case, &trapped.expected().into()).has(Mechanism::Speculated)
+    };
+    assert!(fits("a = 1 / a") && fits("local b = 1 / a"));
+    assert!(!fits("if 1 / a > 0 { }") && !fits("return 1 / a"));
+}
+
+#[test]
 fn mechanisms_reach_into_the_wider_constructs() {
     let program = case(
         "box Counter { n = 0\n next() { me.n += 1\n return me.n } }

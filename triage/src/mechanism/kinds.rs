@@ -77,6 +77,11 @@ impl Mechanism {
         self.is_of_an_expression() || matches!(self, Self::BodyLocalLeaks | Self::ArmLocalLeaks)
     }
 
+    /// Whether its text names a construct, so that a title need not.
+    pub(crate) fn names(self, construct: &Construct) -> bool {
+        self != Self::BranchInverted && self.subject().as_ref() == Some(construct)
+    }
+
     /// The construct that it is about, if there is just one.
     pub(crate) fn subject(self) -> Option<Construct> {
         Some(match self {

@@ -73,6 +73,7 @@ pub(super) fn speculated(experiment: &mut Experiment, site: Site) -> bool {
     let program = experiment.program;
     let Stmt::If(condition, ..) = program[site.stmt] else { return false };
     let inside = shape::stmts_in(program, site.stmt).into_iter().skip(1).map(|inner| program[inner]);
-    let mut values = inside.filter(|inner| !matches!(inner, Stmt::Print(_) | Stmt::Expr(_))).filter_map(Stmt::expr);
+    let assignments = inside.filter(|inner| matches!(inner, Stmt::Local(..) | Stmt::Assign(..) | Stmt::Compound(..)));
+    let mut values = assignments.filter_map(Stmt::expr);
     values.any(|value| experiment.edited(|edited| run_first(edited, condition, &[value], program[condition])))
 }
