@@ -10,7 +10,7 @@ use crate::plain_prints::print_plainly;
 use crate::seeds::{IDIOMS, LIMITS, WIDER_IDIOMS};
 use crate::small_loop::small_loop;
 use crate::swarm::{Swarm, Wider};
-use crate::wider::{declare_classes_first, is_unambiguous};
+use crate::wider::{declare_classes_first, is_unambiguous, write_as_a_script, write_flows};
 use crate::{Origin, Profile, Seed};
 
 /// Makes programs, reusing its tables from one to the next.
@@ -152,6 +152,11 @@ impl Generator {
         }
         if wider.on && !wider.hazards {
             declare_classes_first(&mut case.program);
+        }
+        if wider.flows {
+            write_flows(&mut case.program);
+        } else if wider.script {
+            write_as_a_script(&mut case.program);
         }
         // Mutation and the wider grammar use one node in several places, and may hide a name.
         if draw.origin != Origin::Grammar || wider.on {

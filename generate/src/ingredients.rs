@@ -26,6 +26,7 @@ impl Ingredients {
         all.add(("origin", origin));
         further.iter().for_each(|number| all.add(number));
         Features::of(program).iter().for_each(|feature| all.add(("feature", feature)));
+        program.boxes.values().for_each(|decl| all.add(("box", discriminant(&decl.form))));
         let sites = shape::sites(program);
         for &site in &sites {
             all.add_statement(program, site);

@@ -171,6 +171,10 @@ wider_switches! {
     hazards: 5, 8;
     /// Shapes that Hakorune mostly refuses: `match`, clean-ups, `check` and brackets in loops.
     daring: 4, 0;
+    /// `flow` in place of `static box`.
+    flows: 3, 0;
+    /// Top-level statements in place of `main`. Such a program needs a process of its own.
+    script: 4, 0;
 }
 
 impl Swarm {

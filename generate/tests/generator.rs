@@ -48,6 +48,14 @@ fn both_profiles_use_every_feature() {
 }
 
 #[test]
+fn some_programs_for_hakorune_have_a_flow_and_some_have_no_main() {
+    let all = sources(Generator::new(Profile::Hakorune), &[], 3_000);
+    let count = |has_it: fn(&&String) -> bool| all.iter().filter(has_it).count();
+    assert!((10..60).contains(&count(|source| source.contains("flow Work {"))));
+    assert!((10..60).contains(&count(|source| !source.contains("main("))));
+}
+
+#[test]
 fn every_idiom_is_a_seed() {
     for dir in ["idioms", "idioms/wider"] {
         let entries = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(dir)).unwrap();

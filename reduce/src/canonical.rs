@@ -1,7 +1,7 @@
 //! Passes towards one standard form, so that two programs with one cause tend to end as the same text.
 
 use hakofuzz_core::{BinOp, Builtin, List, UnOp, Value};
-use hakofuzz_lang::{CallForm, Expr, IfForm, Logic, LoopForm, MethodKind, Program, Stmt, StmtId};
+use hakofuzz_lang::{BoxForm, CallForm, Expr, IfForm, Logic, LoopForm, MethodKind, Program, Stmt, StmtId};
 
 use crate::edit::Edit;
 use crate::execution::Execution;
@@ -12,6 +12,12 @@ use hakofuzz_lang::shape;
 pub(crate) fn spellings(program: &Program, _: &Execution) -> Vec<Edit> {
     let mut edits: Vec<Edit> = structure::into_main(program).into_iter().collect();
     edits.push(Edit::new("write logic with symbols", |program| program.word_operators = false));
+    edits.push(Edit::new("write top-level statements as `main`", |program| {
+        let Some(owner) = program.entry.map(|entry| program[entry].owner) else { return };
+        if program[owner].form == BoxForm::Script {
+            (program[owner].name, program[owner].form) = (program.texts.add("Main"), BoxForm::Static);
+        }
+    }));
     edits.push(Edit::new("put all static methods in one box", |program| {
         let Some(entry) = program.entry else { return };
         let owner = program[entry].owner;

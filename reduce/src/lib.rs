@@ -10,7 +10,7 @@
 //!
 //! let case = Case::parse("  local a = 3 print(a) print(a * 14)".to_owned(), Limits::DEFAULT)?;
 //! let reduced = hakofuzz_reduce::reduce(&case, |candidate| candidate.output.contains("42"));
-//! assert_eq!(reduced.source().trim(), "print(42)");
+//! assert_eq!(reduced.source(), "static box Main {\n  main() {\n    print(42)\n  }\n}\n");
 //! # Ok::<(), hakofuzz_lang::ParseError>(())
 //! ```
 

@@ -3,7 +3,7 @@
 //! Rare constructs weigh more than common ones, so that what is left in a result is what the bug needs.
 
 use hakofuzz_core::{BinOp, Builtin, UnOp, Value};
-use hakofuzz_lang::{CallForm, Expr, ExprId, IfForm, Logic, LoopForm, Program, Stmt};
+use hakofuzz_lang::{BoxForm, CallForm, Expr, ExprId, IfForm, Logic, LoopForm, Program, Stmt};
 
 use hakofuzz_lang::features::{Feature, Features};
 use hakofuzz_lang::shape;
@@ -69,11 +69,15 @@ impl Size {
         Self {
             width: Width::of(program, features),
             parts,
-            weight: weight + program.boxes.len(),
+            weight: weight + program.boxes.values().map(|decl| box_weight(decl.form)).sum::<usize>(),
             constants,
             text: program.to_string(),
         }
     }
+}
+
+fn box_weight(form: BoxForm) -> usize {
+    1 + usize::from(form == BoxForm::Script)
 }
 
 /// A condition is plainest as a comparison that reads a variable.

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use hakofuzz_ir::mir::Module;
 use hakofuzz_lang::features::Features;
-use hakofuzz_lang::{Expr, Invocation, Program};
+use hakofuzz_lang::{BoxForm, Expr, Invocation, Program};
 use rustc_hash::FxHashSet;
 
 use super::batch_names;
@@ -29,7 +29,8 @@ impl<'a> Member<'a> {
     pub fn of(position: usize, unit: &'a Unit<'a>) -> Option<Self> {
         let invocation = unit.invocation.as_ref()?;
         let program = unit.program;
-        let keeps_its_boxes = Features::beyond_core(program).is_some();
+        let has_a_flow = program.boxes.values().any(|decl| decl.form == BoxForm::Flow);
+        let keeps_its_boxes = has_a_flow || Features::beyond_core(program).is_some();
         let can_share = if keeps_its_boxes {
             batch_names::can_rename(program)
         } else {
@@ -192,6 +193,15 @@ mod tests {
         assert_eq!(runs, [("11\n", Ending::Exited(11)), ("", Ending::Exited(3)), ("21\n", Ending::Exited(21))]);
         assert_eq!(batch.owner_of("Cell_of2.step_of2/0"), Some(2));
         assert!(batch.file.source.contains("next: Cell_of2\n") && batch.file.source.contains("local c: Cell_of0 ="));
+    }
+
+    #[test]
+    fn a_flow_stays_a_flow_among_others() {
+        let text = "flow Work { run() { return 3 } } static box Main { main() { return Work.run() } }";
+        let case = Case { written: None, ..Case::parse(text.to_owned(), Limits::DEFAULT).unwrap() };
+        let unit = Unit::shareable(&case);
+        let source = BatchFile::of(&[Member::of(0, &unit).unwrap()]).file.source;
+        assert!(source.contains("flow Work_of0 {"), "{source}");
     }
 
     #[test]

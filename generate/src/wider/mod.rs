@@ -8,6 +8,7 @@ mod builtins;
 mod calls;
 mod classes;
 mod control;
+mod forms;
 mod layout;
 mod lift;
 mod mixed;
@@ -18,4 +19,5 @@ mod program;
 mod stmts;
 mod values;
 
+pub(crate) use forms::{write_as_a_script, write_flows};
 pub(crate) use layout::{declare_classes_first, is_unambiguous};

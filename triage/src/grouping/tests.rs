@@ -62,7 +62,8 @@ const FAILURES: [(&str, &str, Option<&str>, Shows); 17] = [
 
 /// A failure as it is stored, whose one input is named after its bug.
 fn variant((bug, body, route, shows): (&str, &str, Option<&str>, Shows)) -> Finding {
-    let (case, engine) = (Case::parse(format!("  {body}"), Limits::DEFAULT).unwrap(), BuiltIn::default());
+    let text = format!("static box Main {{ main() {{ {body} }} }}");
+    let (case, engine) = (Case::parse(text, Limits::DEFAULT).unwrap(), BuiltIn::default());
     let mut failure = Failure::new(Blame::Lowering, Visibility::InRun, Violation::Output(Difference::WrongOutput));
     if let Prints(output) = shows {
         failure.wrong = Some(Run { output: output.into(), ending: hakofuzz_engines::Ending::Finished });
@@ -110,6 +111,13 @@ fn traces_split_a_family_and_join_near_ones() {
 }
 
 /// Users keep ids in their files and their issues, so a change to one of these needs a line in the changelog.
+#[test]
+fn a_title_does_not_repeat_the_construct_of_its_mechanism() {
+    let inner = "local a = 0 local i = 0 loop(i < 1) { i = 1 loop(a < 1) { a = 1 } continue } print(a)";
+    let title = variant(("continue", inner, GENERIC, Prints("0\n"))).signature.title();
+    assert_eq!(title, "`continue` loses the assignments of its iteration (route generic_loop)");
+}
+
 #[test]
 fn ids_stay_as_they_are() {
     assert_eq!(

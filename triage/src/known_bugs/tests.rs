@@ -6,7 +6,8 @@ use crate::mechanism::Mechanisms;
 use crate::needs::Needs;
 
 fn looping(times: usize) -> Case {
-    Case::parse(format!("local i = 0 loop(i < {times}) {{ i = i + 1 }} print(i)"), Limits::DEFAULT).unwrap()
+    let body = format!("local i = 0 loop(i < {times}) {{ i = i + 1 }} print(i)");
+    Case::parse(format!("static box Main {{ main() {{ {body} }} }}"), Limits::DEFAULT).unwrap()
 }
 
 /// A wrong value from the lowering, in a loop of one family of routes.

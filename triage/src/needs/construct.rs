@@ -47,6 +47,7 @@ pub(crate) enum Construct {
     Float,
     Annotation(Annotated),
     Flow,
+    Script,
     TypeTest,
 
     /// A local of a loop body with the name of an outer variable.

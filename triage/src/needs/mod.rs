@@ -187,6 +187,12 @@ mod tests {
     }
 
     #[test]
+    fn top_level_statements_are_a_construct() {
+        let case = Case::parse("  print(0)".to_owned(), Limits::DEFAULT).unwrap();
+        assert_eq!(in_words(&Needs::of(&case).essential()), "top-level statements in place of `main`");
+    }
+
+    #[test]
     fn a_program_is_about_its_operations_or_else_its_control_flow() {
         let programs = [
             ("print(\"a\" <= \"a\")", "a string `<=` a string"),
@@ -199,7 +205,7 @@ mod tests {
             ("local i = 0 if !(i < 1) { local i = 1 }", "a local of an `if` arm or block that shadows another; `!`"),
         ];
         for (body, phrases) in programs {
-            let case = Case::parse(format!("  {body}"), Limits::DEFAULT).unwrap();
+            let case = Case::parse(format!("static box Main {{ main() {{ {body} }} }}"), Limits::DEFAULT).unwrap();
             assert_eq!(in_words(&Needs::of(&case).essential()), phrases);
         }
     }

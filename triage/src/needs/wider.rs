@@ -11,12 +11,19 @@ use super::construct::{Annotated, Construct, Kind, Position};
 use super::values::Values;
 
 pub(super) fn constructs(case: &Case) -> BTreeSet<(Construct, Position)> {
-    let (program, features) = (&case.program, Features::of(&case.program));
-    let first = features.iter().find(|feature| !feature.is_core());
-    // A reduction moves all static methods into `Main` if it can.
-    if program.boxes.values().any(|decl| decl.form == BoxForm::Flow) {
+    // A reduction moves all statements and static methods into `Main` if it can.
+    let has = |form| case.program.boxes.values().any(|decl| decl.form == form);
+    if has(BoxForm::Flow) {
         return BTreeSet::from([(Construct::Flow, Position::Elsewhere)]);
     }
+    let mut found = in_methods(case);
+    found.extend(has(BoxForm::Script).then_some((Construct::Script, Position::Elsewhere)));
+    found
+}
+
+fn in_methods(case: &Case) -> BTreeSet<(Construct, Position)> {
+    let (program, features) = (&case.program, Features::of(&case.program));
+    let first = features.iter().find(|feature| !feature.is_core());
     if first.is_none() && !features.has(Feature::Arrays) {
         return BTreeSet::new();
     }

@@ -63,6 +63,7 @@ impl Display for Construct {
             Self::Instance => one_of(Type::Object),
             Self::Float => one_of(Type::Float),
             Self::Annotation(place) => return write!(f, "a type annotation on a {place}"),
+            Self::Script => "top-level statements in place of `main`",
             Self::Flow => "a `flow` in place of a static box",
             Self::TypeTest => "`is` or `as`",
             Self::BodyShadow => "a local of a loop body that shadows another",
