@@ -148,3 +148,18 @@ pub fn hako_files(paths: &[PathBuf]) -> (Vec<PathBuf>, Vec<(PathBuf, BadInput)>)
     errors.sort_by(|(a, _), (b, _)| a.cmp(b));
     (files, errors)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn broken_links_are_named_in_the_order_of_their_paths() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut links: Vec<_> = (0..20).map(|number| folder.path().join(format!("{}.hako", number * 7 % 20))).collect();
+        links.iter().for_each(|link| std::os::unix::fs::symlink("nowhere", link).unwrap());
+        links.sort();
+        let (files, errors) = hako_files(&[folder.path().to_owned()]);
+        assert_eq!((files, errors.into_iter().map(|(path, _)| path).collect()), (Vec::new(), links));
+    }
+}

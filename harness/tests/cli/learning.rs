@@ -81,6 +81,21 @@ fn programs_that_reach_further_are_kept_and_the_files_that_none_reaches_are_name
     folder.run("run --hakorune ./head --programs 1 --start-from long --out unmeasured").exits(0);
     let next = format!("{run} --programs 0 --start-from unmeasured");
     assert!(reaches_remainder(folder.run(&next).exits(0).json()));
+    folder.run(&format!("{run} --time 1ns --start-from long --out cut"));
+    assert_eq!(stored(&folder, "cut")["progress"]["kept"], stored(&folder, "long")["progress"]["kept"]);
+}
+
+#[test]
+fn a_program_that_leaves_no_profile_is_not_counted_as_measured() {
+    let folder = with_an_instrumented_build();
+    folder.compiler("head", "");
+    let counting = folder.path("counting").display().to_string();
+    folder.executable("patchy", &format!("grep -qs loop program.hako && exit 1\nexec '{counting}' \"$@\""));
+    let measured = |build: &str| {
+        let run = format!("run --hakorune ./head --coverage ./{build} --programs 200 --json");
+        folder.run(&run).exits(0).json()["coverage"]["programs"].as_u64().unwrap_or(0)
+    };
+    assert!(2 * measured("patchy") < measured("counting"));
 }
 
 #[test]
