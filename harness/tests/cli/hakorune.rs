@@ -39,6 +39,20 @@ fn each_stage_gets_its_own_blame() {
 
 #[test]
 #[cfg_attr(not(hakorune), ignore = "set HAKORUNE to the path of a Hakorune binary")]
+fn a_bug_of_a_route_has_one_id_in_any_kind_of_method() {
+    let (folder, body) = (Folder::new(), "local i = 0 loop(i < 3) { i = i + 2 break } print(i)");
+    let main = |call: &str| format!("static box Main {{ main() {{ {call} }} }}");
+    folder.write("p/main.hako", main(body));
+    folder.write("p/top.hako", format!("  {body}"));
+    folder.write("p/flow.hako", format!("flow W {{ run() {{ {body} }} }} {}", main("W.run()")));
+    folder.write("p/instance.hako", format!("box W {{ run() {{ {body} }} }} {}", main("new W().run()")));
+    folder.write("p/birth.hako", format!("box W {{ birth() {{ {body} }} }} {}", main("local w = new W()")));
+    let finding = folder.run(&format!("check p --hakorune {} --json", binary("HAKORUNE"))).exits(1).finding();
+    assert!(finding["count"] == 5 && finding["id"] == "lowering-0477cfaf", "{finding}");
+}
+
+#[test]
+#[cfg_attr(not(hakorune), ignore = "set HAKORUNE to the path of a Hakorune binary")]
 fn a_method_that_is_not_modelled_is_no_finding() {
     let folder = Folder::new();
     folder.program("p.hako", "print([1, 2].startsWith(2))");
