@@ -12,10 +12,13 @@ use hakofuzz_lang::shape;
 pub(crate) fn spellings(program: &Program, _: &Execution) -> Vec<Edit> {
     let mut edits: Vec<Edit> = structure::into_main(program).into_iter().collect();
     edits.push(Edit::new("write logic with symbols", |program| program.word_operators = false));
-    edits.push(Edit::new("write top-level statements as `main`", |program| {
-        let Some(owner) = program.entry.map(|entry| program[entry].owner) else { return };
-        if program[owner].form == BoxForm::Script {
-            (program[owner].name, program[owner].form) = (program.texts.add("Main"), BoxForm::Static);
+    edits.push(Edit::new("write top-level statements and each `flow` as a static box", |program| {
+        for decl in program.boxes.values_mut() {
+            match decl.form {
+                BoxForm::Script => (decl.name, decl.form) = (program.texts.add("Main"), BoxForm::Static),
+                BoxForm::Flow => decl.form = BoxForm::Static,
+                BoxForm::Static | BoxForm::Plain => {}
+            }
         }
     }));
     edits.push(Edit::new("put all static methods in one box", |program| {

@@ -77,7 +77,7 @@ impl Size {
 }
 
 fn box_weight(form: BoxForm) -> usize {
-    1 + usize::from(form == BoxForm::Script)
+    1 + usize::from(matches!(form, BoxForm::Script | BoxForm::Flow))
 }
 
 /// A condition is plainest as a comparison that reads a variable.

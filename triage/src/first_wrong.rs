@@ -36,8 +36,16 @@ struct Event<At> {
     at: At,
 }
 
-/// One of the reference, at a statement and with the expressions of its operands.
-type SourceEvent = Event<(StmtId, Vec<ExprId>)>;
+/// Where the reference has an operation.
+struct InSource {
+    stmt: StmtId,
+    /// The operation, or what is printed.
+    expr: ExprId,
+    operands: Vec<ExprId>,
+}
+
+/// One of the reference.
+type SourceEvent = Event<InSource>;
 /// One of the MIR, after an edge into a merge and in a block.
 type MirEvent = Event<(Place, BlockId)>;
 
@@ -73,7 +81,7 @@ struct Reference<'a> {
 }
 
 impl Reference<'_> {
-    fn record(&mut self, op: Operation, exprs: Vec<ExprId>) {
+    fn record(&mut self, op: Operation, expr: ExprId, exprs: Vec<ExprId>) {
         let is_constant =
             exprs.iter().all(|&expr| matches!(self.program[expr], Expr::Literal(_))) && op != Operation::Print;
         if !is_constant
@@ -81,7 +89,7 @@ impl Reference<'_> {
             && let Some(&stmt) = self.running.last()
         {
             let operands = exprs.iter().map(|expr| self.values.get(expr).cloned().flatten()).collect();
-            self.events.push(Event { op, operands, at: (stmt, exprs) });
+            self.events.push(Event { op, operands, at: InSource { stmt, expr, operands: exprs } });
         }
     }
 }
@@ -90,10 +98,10 @@ impl Hooks for Reference<'_> {
     fn value(&mut self, expr: ExprId, value: Value, heap: &Heap) -> Value {
         self.values.insert(expr, show(value, heap));
         if let Expr::Binary(op, ..) = self.program[expr] {
-            self.record(Operation::Binary(op), shape::operands(self.program, expr));
+            self.record(Operation::Binary(op), expr, shape::operands(self.program, expr));
         }
         if self.running.last().is_some_and(|&stmt| self.program[stmt] == Stmt::Print(expr)) {
-            self.record(Operation::Print, vec![expr]);
+            self.record(Operation::Print, expr, vec![expr]);
         }
         value
     }
@@ -154,24 +162,28 @@ pub(crate) fn find(case: &Case, mir: &Module, phi_order: PhiOrder) -> Option<Fir
             continue;
         }
         return Some(wrong_operand(program, event, near).unwrap_or_else(|| {
-            let statement = on_one_line(program.show_head(event.at.0));
+            let statement = on_one_line(program.show_head(event.at.stmt));
+            let text = match event.op {
+                Operation::Print => format!("`{statement}` should run next, and does not"),
+                Operation::Binary(_) => {
+                    let operation = on_one_line(program.show_expr(event.at.expr));
+                    format!("In `{statement}`, `{operation}` should be computed next, and is not")
+                }
+            };
             let place = rest.first().map(|next| next.at).or(last_merge.map(|merge| (merge, merge.block)));
-            FirstWrong { text: format!("`{statement}` should run next, and does not"), place }
+            FirstWrong { text, place }
         }));
     }
     let extra = rest.iter().find(|event| event.op == Operation::Print).or(rest.last())?;
     Some(FirstWrong { text: "The MIR computes or prints more than the program does".to_owned(), place: Some(extra.at) })
 }
 
-/// The account of a `missing` event, if one of those `near` it in the MIR differs only in values that are read.
+/// The account of a `missing` event, if one of those `near` it in the MIR differs in no literal.
 fn wrong_operand(program: &Program, missing: &SourceEvent, near: &[MirEvent]) -> Option<FirstWrong> {
-    use Expr::{Block, Builtin, Call, Field, Match, Method, Var};
-    let (stmt, exprs) = &missing.at;
-    let is_read = |index: usize| {
-        matches!(program[exprs[index]], Var(_) | Call(..) | Builtin(..) | Method(..) | Field(..) | Match(..) | Block(_))
-    };
+    let InSource { stmt, operands: exprs, .. } = &missing.at;
+    let may_vary = |index: usize| !matches!(program[exprs[index]], Expr::Literal(_));
     let counterpart =
-        near.iter().find(|other| other.op == missing.op && missing.differences(other).into_iter().all(is_read))?;
+        near.iter().find(|other| other.op == missing.op && missing.differences(other).into_iter().all(may_vary))?;
     let index = *missing.differences(counterpart).first()?;
     let (right, wrong) = (missing.operands[index].as_ref()?, counterpart.operands[index].as_ref()?);
     let statement = on_one_line(program.show_head(*stmt));

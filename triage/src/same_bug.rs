@@ -110,7 +110,8 @@ impl Predicate for SameBug<'_, '_> {
         self.effort.check()?;
         let stops = matches!(self.wrong, Some(Run { ending: Ending::Failed(_), .. }));
         let must_show_a_value = self.evidence.oracle == Oracle::Output && self.evidence.defect.is_none() && !stops;
-        let shows_nothing = candidate.output.is_empty() && candidate.usage.fuel <= 1 && !candidate.usage.returned;
+        let ends_silently = candidate.end.is_ok() && !candidate.usage.returned;
+        let shows_nothing = candidate.output.is_empty() && candidate.usage.fuel <= 1 && ends_silently;
         // The way out of a wider construct may lead through a lowering's hazards.
         let may_add_hazards = self.is_wide && self.like.blame != Blame::Backend;
         if !may_add_hazards && !needs::hazards(candidate, self.like.blame).is_subset(&self.hazards) {

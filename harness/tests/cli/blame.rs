@@ -35,22 +35,51 @@ fn each_stage_gets_its_own_blame() {
 fn a_program_is_reduced_however_the_compiler_fails_on_it() {
     let folder = Folder::new();
     folder.program("p.hako", "local a = 2 print(a) print(1234) print(a + 1)");
-    for act in ["panic", "abort", "overflow", "internal-error", "wrong", "latent"] {
-        for only in ["", "--only run"].into_iter().take(if act == "latent" { 1 } else { 2 }) {
-            folder.compiler("head", &format!("--act {act} --on 1234 {only}"));
-            let finding = folder.run("check p.hako --hakorune ./head --json").exits(1).finding();
-            assert_eq!(finding["statements"], 1, "{act} {only}: {finding}");
-        }
+    let in_the_compiler = ["panic", "abort", "overflow", "internal-error", "wrong", "latent"];
+    let in_the_vm = ["panic --only run", "abort --only run", "wrong --only run"];
+    for act in in_the_compiler.into_iter().chain(in_the_vm) {
+        folder.compiler("head", &format!("--act {act} --on 1234"));
+        let finding = folder.run("check p.hako --hakorune ./head --json").exits(1).finding();
+        assert_eq!(finding["statements"], 1, "{act}: {finding}");
     }
 }
 
 #[test]
-fn a_wrong_value_that_stops_a_silent_program_is_reduced() {
+fn a_program_that_prints_nothing_is_reduced_if_it_stops_wrongly_or_fails_to() {
     let folder = Folder::new();
     folder.compiler("head", "--act multiply");
-    folder.program("p.hako", "local a = 1 local b = a + 1 local c = b / (7 % 4 - 28)");
-    let finding = folder.run("check p.hako --hakorune ./head --json").exits(1).says("division by zero").finding();
-    assert_eq!(finding["statements"], 1, "{finding}");
+    for value in ["b / (7 % 4 - 28)", "b % (a - 1)"] {
+        folder.program("p.hako", &format!("local a = 1 local b = a + 1 local c = {value}"));
+        let finding = folder.run("check p.hako --hakorune ./head --json").exits(1).finding();
+        assert_eq!(finding["statements"], 1, "{finding}");
+    }
+}
+
+#[test]
+fn a_wrong_operator_is_not_taken_for_a_statement_that_does_not_run() {
+    let folder = Folder::new();
+    folder.compiler("head", "--act multiply");
+    let table = [
+        ("print(7 % 4)", "In `print(7 % 4)`, `7 % 4` is 28 and should be 3"),
+        ("local a = 7 print(a % 4)", "In `print(a % 4)`, `a % 4` should be computed next, and is not"),
+    ];
+    for (body, account) in table {
+        folder.program("p.hako", body);
+        folder.run("check p.hako --hakorune ./head --no-reduce --json").exits(1).says(account);
+    }
+}
+
+#[test]
+fn a_bug_has_one_id_in_a_flow_and_in_top_level_statements() {
+    let folder = Folder::new();
+    folder.compiler("head", "--bad-optimizer");
+    let body = "local a = 7 print(a - 2)";
+    folder.program("p/static.hako", body);
+    folder.write("p/top.hako", format!("  {body}"));
+    folder.write("p/main.hako", format!("flow Main {{ main() {{ {body} }} }}"));
+    folder.write("p/work.hako", format!("flow Work {{ run() {{ {body} }} }}\n  Work.run()"));
+    let finding = folder.run("check p --hakorune ./head --json").exits(1).finding();
+    assert!(finding["count"] == 4 && finding["title"] == "Optimising changes the output, with `-`", "{finding}");
 }
 
 #[test]

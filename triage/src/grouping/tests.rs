@@ -110,7 +110,6 @@ fn traces_split_a_family_and_join_near_ones() {
     assert_eq!(grouped([traced(2, 0..100), traced(5, 0..100)]).len(), 2);
 }
 
-/// Users keep ids in their files and their issues, so a change to one of these needs a line in the changelog.
 #[test]
 fn a_title_does_not_repeat_the_construct_of_its_mechanism() {
     let inner = "local a = 0 local i = 0 loop(i < 1) { i = 1 loop(a < 1) { a = 1 } continue } print(a)";
@@ -118,6 +117,7 @@ fn a_title_does_not_repeat_the_construct_of_its_mechanism() {
     assert_eq!(title, "`continue` loses the assignments of its iteration (route generic_loop)");
 }
 
+/// Users keep ids in their files and their issues, so a change to one of these needs a line in the changelog.
 #[test]
 fn ids_stay_as_they_are() {
     assert_eq!(

@@ -54,7 +54,8 @@ impl Uses {
             let place = Place { is_in_main: program.entry == Some(site.method), is_in_a_loop: site.in_loop.is_some() };
             of_exprs.chain(truths).chain(flows.of_stmt(site)).map(|construct| (construct, place)).collect::<Vec<_>>()
         };
-        Self(sites.iter().copied().flat_map(at).collect())
+        let forms = wider::forms(program).map(|form| (form, Place { is_in_main: true, is_in_a_loop: false }));
+        Self(sites.iter().copied().flat_map(at).chain(forms).collect())
     }
 
     /// The constructs, each with its emitter.

@@ -11,14 +11,22 @@ use super::construct::{Annotated, Construct, Kind, Position};
 use super::values::Values;
 
 pub(super) fn constructs(case: &Case) -> BTreeSet<(Construct, Position)> {
-    // A reduction moves all statements and static methods into `Main` if it can.
-    let has = |form| case.program.boxes.values().any(|decl| decl.form == form);
-    if has(BoxForm::Flow) {
-        return BTreeSet::from([(Construct::Flow, Position::Elsewhere)]);
+    let forms = forms(&case.program).map(|form| (form, Position::Elsewhere));
+    let mut found: BTreeSet<_> = forms.collect();
+    // What goes wrong in a `flow` may show in any construct.
+    if !found.contains(&(Construct::Flow, Position::Elsewhere)) {
+        found.extend(in_methods(case));
     }
-    let mut found = in_methods(case);
-    found.extend(has(BoxForm::Script).then_some((Construct::Script, Position::Elsewhere)));
     found
+}
+
+/// What stands in place of a static box. A reduction writes it as one if it can.
+pub(super) fn forms(program: &Program) -> impl Iterator<Item = Construct> {
+    program.boxes.values().filter_map(|decl| match decl.form {
+        BoxForm::Flow => Some(Construct::Flow),
+        BoxForm::Script => Some(Construct::Script),
+        BoxForm::Static | BoxForm::Plain => None,
+    })
 }
 
 fn in_methods(case: &Case) -> BTreeSet<(Construct, Position)> {
