@@ -21,13 +21,15 @@ pub(crate) fn methods(program: &Program, execution: &Execution) -> Vec<Edit> {
     let mut ids: Vec<_> = program.methods.keys().rev().filter(|&id| program[id].verbatim.is_none()).collect();
     ids.sort_by_key(|&id| program[id].kind == MethodKind::Initialiser);
     for id in ids {
-        let Some(calls) = calls.remove(&id) else {
+        let calls = calls.remove(&id).unwrap_or_default();
+        if calls.is_empty() {
             edits.push(Edit::of_methods("move a method that nothing calls into `main`", program, move |program| {
                 into_entry(program, id)
             }));
-            continue;
-        };
-        if calls.len() <= MAX_COPIES && calls.iter().all(|call| call.site.method != id) && program.entry != Some(id) {
+        } else if calls.len() <= MAX_COPIES
+            && calls.iter().all(|call| call.site.method != id)
+            && program.entry != Some(id)
+        {
             let calls = calls.clone();
             edits.push(Edit::of_methods("inline a method", program, move |program| {
                 calls.iter().rev().for_each(|&call| inline(program, id, call));

@@ -69,6 +69,17 @@ fn a_construct_that_is_needed_is_left_alone_with_standard_names() {
 }
 
 #[test]
+fn a_method_that_nothing_calls_leaves_its_box() {
+    let original = main_of("box Cell { show(n) { print(n * n) } }", "print(1)");
+    let reduced = reduce(&original, |case| ["a * a", "b * b"].iter().any(|square| case.source().contains(square)));
+    assert!(
+        Features::beyond_core(&reduced.program).is_none() && reduced.program.boxes.len() == 1,
+        "{}",
+        reduced.source()
+    );
+}
+
+#[test]
 fn a_name_that_is_needed_stays_while_the_others_change() {
     let original =
         main_of("box Stack { depth\n peek() { return 1 } }", "local stack = new Stack() print(stack.peek())");
