@@ -100,11 +100,12 @@ impl Failure {
 
     /// Of the failures of one program in several configurations, the first with the highest precedence is reported.
     ///
-    /// A slip in the MIR that the VM forgives can keep a back end from working at all, and a misprint hides nothing.
+    /// A slip in the MIR that one VM forgives can stop another, or a back end. A misprint hides nothing.
     pub fn precedence(&self) -> u8 {
         match self.blame {
             Blame::Backend if self.has_right_values() => 0,
-            Blame::Backend => 2,
+            Blame::Backend => 3,
+            _ if self.visibility == Visibility::InRun => 2,
             _ => 1,
         }
     }

@@ -12,15 +12,14 @@ use hakofuzz_lang::shape;
 pub(crate) fn spellings(program: &Program, _: &Execution) -> Vec<Edit> {
     let mut edits: Vec<Edit> = structure::into_main(program).into_iter().collect();
     edits.push(Edit::new("write logic with symbols", |program| program.word_operators = false));
-    edits.push(Edit::new("write top-level statements and each `flow` as a static box", |program| {
-        for decl in program.boxes.values_mut() {
-            match decl.form {
-                BoxForm::Script => (decl.name, decl.form) = (program.texts.add("Main"), BoxForm::Static),
-                BoxForm::Flow => decl.form = BoxForm::Static,
-                BoxForm::Static | BoxForm::Plain => {}
-            }
+    edits.push(Edit::new("write top-level statements as `Main.main`", |program| {
+        for decl in program.boxes.values_mut().filter(|decl| decl.form == BoxForm::Script) {
+            (decl.name, decl.form) = (program.texts.add("Main"), BoxForm::Static);
         }
     }));
+    for id in program.boxes.keys().filter(|&id| program[id].form == BoxForm::Flow) {
+        edits.push(Edit::new("write a `flow` as a static box", move |program| program[id].form = BoxForm::Static));
+    }
     edits.push(Edit::new("put all static methods in one box", |program| {
         let Some(entry) = program.entry else { return };
         let owner = program[entry].owner;

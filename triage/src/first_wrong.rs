@@ -30,6 +30,7 @@ enum Operation {
 }
 
 /// An operation with its operands as text. An operand that is not known matches anything.
+#[derive(PartialEq)]
 struct Event<At> {
     op: Operation,
     operands: Vec<Option<String>>,
@@ -152,30 +153,45 @@ pub(crate) fn find(case: &Case, mir: &Module, phi_order: PhiOrder) -> Option<Fir
     let mut reference = Reference { program, values: FxHashMap::default(), running: Vec::new(), events: Vec::new() };
     Evaluator::default().run(program, &[], case.nearby_limits(), &mut reference);
     let (actual, last_merge) = events_of_mir(case, mir, phi_order);
-    let mut rest = actual.as_slice();
-    for event in &reference.events {
+    let (mut rest, mut last) = (actual.as_slice(), None);
+    for (position, event) in reference.events.iter().enumerate() {
         // A lowering may compute more than the source does, but prints no more.
         let reach = rest.iter().position(|other| other.op == Operation::Print).map_or(rest.len(), |print| print + 1);
         let near = &rest[..reach];
         if let Some(found) = near.iter().position(|other| other.op == event.op && event.differences(other).is_empty()) {
-            rest = &rest[found + 1..];
+            (last, rest) = (Some(&rest[found]), &rest[found + 1..]);
             continue;
         }
-        return Some(wrong_operand(program, event, near).unwrap_or_else(|| {
-            let statement = on_one_line(program.show_head(event.at.stmt));
-            let text = match event.op {
-                Operation::Print => format!("`{statement}` should run next, and does not"),
-                Operation::Binary(_) => {
-                    let operation = on_one_line(program.show_expr(event.at.expr));
-                    format!("In `{statement}`, `{operation}` should be computed next, and is not")
-                }
-            };
-            let place = rest.first().map(|next| next.at).or(last_merge.map(|merge| (merge, merge.block)));
-            FirstWrong { text, place }
-        }));
+        // An operation that is emitted twice must not be taken for the next one of the source.
+        let repeats = near.iter().take_while(|&other| other.op != Operation::Print && Some(other) == last).count();
+        let (wanted, shown) = (printed(&reference.events[position..]), printed(rest));
+        if event.op == Operation::Print && shown.get(1..) == Some(&wanted) {
+            break;
+        }
+        let is_dropped = event.op == Operation::Print && wanted[1..] == shown;
+        let place = rest.first().map(|next| next.at).or(last_merge.map(|merge| (merge, merge.block)));
+        let wrong = wrong_operand(program, event, &near[repeats..]).filter(|_| !is_dropped);
+        return wrong.or_else(|| Some(FirstWrong { text: left_out(program, event), place }));
     }
     let extra = rest.iter().find(|event| event.op == Operation::Print).or(rest.last())?;
     Some(FirstWrong { text: "The MIR computes or prints more than the program does".to_owned(), place: Some(extra.at) })
+}
+
+/// What some events print.
+fn printed<At>(events: &[Event<At>]) -> Vec<&[Option<String>]> {
+    events.iter().filter(|event| event.op == Operation::Print).map(|event| &event.operands[..]).collect()
+}
+
+/// The account of an event that the MIR has nothing for.
+fn left_out(program: &Program, event: &SourceEvent) -> String {
+    let statement = on_one_line(program.show_head(event.at.stmt));
+    match event.op {
+        Operation::Print => format!("`{statement}` should run next, and does not"),
+        Operation::Binary(_) => {
+            let operation = on_one_line(program.show_expr(event.at.expr));
+            format!("In `{statement}`, `{operation}` should be computed next, and is not")
+        }
+    }
 }
 
 /// The account of a `missing` event, if one of those `near` it in the MIR differs in no literal.
@@ -190,4 +206,38 @@ fn wrong_operand(program: &Program, missing: &SourceEvent, near: &[MirEvent]) ->
     let operand = on_one_line(program.show_expr(exprs[index]));
     let text = format!("In `{statement}`, `{operand}` is {wrong} and should be {right}");
     Some(FirstWrong { text, place: Some(counterpart.at) })
+}
+
+#[cfg(test)]
+mod tests {
+    use hakofuzz_core::Limits;
+    use hakofuzz_lowering::{Allocator, Analysis, Lowerer};
+
+    use super::*;
+
+    /// The account for a program that is compiled as if it were another.
+    fn account(body: &str, compiled: &str) -> String {
+        let [case, other] = [body, compiled].map(|body| Case::parse(format!("  {body}"), Limits::DEFAULT).unwrap());
+        let mut lowerer = Lowerer::new(Allocator::JoinSpace, None);
+        lowerer.lower(&other.program, &Analysis::of(&other.program)).unwrap();
+        find(&case, &lowerer.lowered().mir, PhiOrder::Parallel).unwrap().text
+    }
+
+    #[test]
+    fn a_wrong_value_is_told_from_a_step_too_few_or_too_many() {
+        let table = [
+            ("print(7 % 4)", "print(7 * 4)", "In `print(7 % 4)`, `7 % 4` is 28 and should be 3"),
+            ("local a = 7 print(a % 4)", "print(28)", "In `print(a % 4)`, `a % 4` should be computed next, and is not"),
+            ("print(2 + 3) print(77)", "print(77)", "`print(2 + 3)` should run next, and does not"),
+            ("local a = 1 print(a)", "print(0) print(1)", "The MIR computes or prints more than the program does"),
+            (
+                "local a = 1 local b = a + 1 print(b + 1)",
+                "local a = 1 local b = a + 1 b = a + 1 b = 5 print(b + 1)",
+                "In `print(b + 1)`, `b` is 5 and should be 2",
+            ),
+        ];
+        for (body, compiled, text) in table {
+            assert_eq!(account(body, compiled), text);
+        }
+    }
 }

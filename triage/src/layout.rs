@@ -4,13 +4,16 @@ use hakofuzz_judge::Depth;
 use hakofuzz_lang::Case;
 use hakofuzz_reduce::{Predicate, without_lines};
 
+use crate::evidence::Evidence;
 use crate::same_bug::{SameBug, Spent};
 use crate::signature::Layout;
 
-/// Whether the compiler is right with this text of a program, or else with the printer's.
+/// Whether the failure is gone from this text of a program, or else from the printer's. Another may be left.
 fn passes(predicate: &mut SameBug, case: &Case, written: Option<String>) -> Result<bool, Spent> {
     let rewritten = Case { written, ..case.clone() };
-    Ok(predicate.subjects[0].head.judge_like(&rewritten, Depth::Full, predicate.like)?.failure().is_none())
+    let head = &mut predicate.subjects[0].head;
+    let failure = head.judge_like(&rewritten, Depth::Full, predicate.like)?.failure();
+    Ok(failure.is_none_or(|failure| !Evidence::undiagnosed(head.engine(), &failure).is_akin_to(&predicate.evidence)))
 }
 
 /// If the failure of a program depends on its layout, notes on what, and takes from its text the lines that it can.

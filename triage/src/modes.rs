@@ -24,14 +24,19 @@ impl Modes {
     /// Puts the smallest program of a finding to one compiler in each of its modes. It `is_hidden` if a plain run
     /// shows nothing wrong.
     pub fn of(signature: &Signature, is_hidden: bool, smallest: &Case, engines: &[&dyn Engine]) -> Result<Self, Halt> {
-        let depth = if is_hidden { Depth::Full } else { Depth::Run };
         // What only MIR shows in one mode may be a wrong run in another.
         let own = signature.severity.filter(|_| !is_hidden);
         let is_of_the_back_end = signature.traits.blame == Blame::Backend;
         let mut modes = Self::default();
         for &engine in engines {
             let name = engine.configuration().mode_name();
-            match Judge::new(engine)?.judge(smallest, depth)?.verdict {
+            let mut judge = Judge::new(engine)?;
+            let mut verdict = judge.judge(smallest, if is_hidden { Depth::Full } else { Depth::Run })?.verdict;
+            // A mode is not right if it only forgives wrong MIR.
+            if !is_hidden && verdict.is_agreed() {
+                verdict = judge.examine(smallest)?;
+            }
+            match verdict {
                 // That is another bug.
                 Verdict::Failed(_) | Verdict::Refused(_)
                     if is_of_the_back_end && !engine.capabilities().is_native() => {}

@@ -13,7 +13,7 @@ use crate::evidence::Evidence;
 use crate::finding::{Exemplar, Finding};
 use crate::layout;
 use crate::mechanism::Mechanisms;
-use crate::needs::Need;
+use crate::needs::{self, Need};
 use crate::repeats::{Frequency, TRIES_TO_CLEAR};
 use crate::same_bug::{SameBug, Spent, Test};
 use crate::signature::{Layout, Signature};
@@ -203,6 +203,11 @@ fn begin(reduction: &mut Reduction, predicate: &mut SameBug) -> Result<bool, Spe
     reduction.reprint(predicate)
 }
 
+/// Whether a program has any construct or form of box that the core subset lacks.
+fn is_wider(case: &Case) -> bool {
+    Features::beyond_core(&case.program).is_some() || needs::forms(&case.program).next().is_some()
+}
+
 /// Shrinks the program as far as it goes. False if not even its printed form shows the bug.
 fn rounds(reduction: &mut Reduction, predicate: &mut SameBug) -> Result<bool, Spent> {
     if !begin(reduction, predicate)? {
@@ -217,7 +222,7 @@ fn rounds(reduction: &mut Reduction, predicate: &mut SameBug) -> Result<bool, Sp
         reduction.shrink(predicate)?;
     }
     // A mechanism may only imitate a wider bug, and a type error only follow from it. Neither may hold the program back.
-    if Features::beyond_core(&reduction.best().program).is_some() && predicate.evidence.is_of_a_wrong_value() {
+    if is_wider(reduction.best()) && predicate.evidence.is_of_a_wrong_value() {
         predicate.is_loose = true;
         predicate.evidence.mechanisms = Mechanisms::default();
         reduction.shrink(predicate)?;

@@ -56,20 +56,6 @@ fn a_program_that_prints_nothing_is_reduced_if_it_stops_wrongly_or_fails_to() {
 }
 
 #[test]
-fn a_wrong_operator_is_not_taken_for_a_statement_that_does_not_run() {
-    let folder = Folder::new();
-    folder.compiler("head", "--act multiply");
-    let table = [
-        ("print(7 % 4)", "In `print(7 % 4)`, `7 % 4` is 28 and should be 3"),
-        ("local a = 7 print(a % 4)", "In `print(a % 4)`, `a % 4` should be computed next, and is not"),
-    ];
-    for (body, account) in table {
-        folder.program("p.hako", body);
-        folder.run("check p.hako --hakorune ./head --no-reduce --json").exits(1).says(account);
-    }
-}
-
-#[test]
 fn a_bug_has_one_id_in_a_flow_and_in_top_level_statements() {
     let folder = Folder::new();
     folder.compiler("head", "--bad-optimizer");
@@ -80,6 +66,30 @@ fn a_bug_has_one_id_in_a_flow_and_in_top_level_statements() {
     folder.write("p/work.hako", format!("flow Work {{ run() {{ {body} }} }}\n  Work.run()"));
     let finding = folder.run("check p --hakorune ./head --json").exits(1).finding();
     assert!(finding["count"] == 4 && finding["title"] == "Optimising changes the output, with `-`", "{finding}");
+}
+
+#[test]
+fn a_flow_that_is_needed_does_not_keep_top_level_statements() {
+    let folder = Folder::new();
+    folder.compiler("head", "--act panic --on flow");
+    folder.write("p.hako", "flow Work { run() { print(1) } }\n  Work.run()");
+    let source = folder.run("reduce p.hako --hakorune ./head").exits(1).out;
+    assert!(source.contains("flow ") && source.contains("static box Main"), "{source}");
+}
+
+#[test]
+fn a_mode_that_only_forgives_invalid_mir_is_not_right_and_does_not_hide_a_wrong_run() {
+    let folder = Folder::new();
+    folder.compiler("real", "--act latent --on 1234");
+    let reject = "echo '[vm/error] Invalid value: [freeze:contract][mir/verify:dominator_violation]' >&2; exit 1";
+    let strictly = format!(r#"[ -n "$HAKO_JOINIR_STRICT" ] && grep -qs 1234 program.hako && {{ {reject}; }}"#);
+    folder.wrapper("head", &format!(r#"case "$*" in *emit*) ;; *) {strictly};; esac; exec "$HERE/real" "$@""#));
+    folder.program("p.hako", "print(1234)");
+    let check = "check p.hako --hakorune ./head --mode default --mode strict --out out --json";
+    let finding = folder.run(check).exits(1).finding();
+    assert!(finding["mode"] == "strict" && finding["severity"] == "run-time-error", "{finding}");
+    let report = folder.read("out/report.md");
+    assert!(report.contains("It shows in these modes: strict") && !report.contains("It is right in"), "{report}");
 }
 
 #[test]

@@ -93,9 +93,9 @@ fn a_program_that_leaves_no_profile_is_not_counted_as_measured() {
     folder.executable("patchy", &format!("grep -qs loop program.hako && exit 1\nexec '{counting}' \"$@\""));
     let measured = |build: &str| {
         let run = format!("run --hakorune ./head --coverage ./{build} --programs 200 --json");
-        folder.run(&run).exits(0).json()["coverage"]["programs"].as_u64().unwrap_or(0)
+        folder.run(&run).exits(0).json()["coverage"]["programs"].as_u64().unwrap()
     };
-    assert!(2 * measured("patchy") < measured("counting"));
+    assert!((1..measured("counting") / 2).contains(&measured("patchy")));
 }
 
 #[test]

@@ -127,6 +127,14 @@ fn a_failure_that_depends_on_layout_only_loses_lines() {
 }
 
 #[test]
+fn a_failure_depends_on_layout_even_if_the_printed_program_has_another() {
+    let folder = Folder::new();
+    folder.script("fake", r#"grep -q '^local' "$1" && kill -SEGV $$; echo 7; right "$1""#);
+    folder.program("p.hako", "print(1)\nlocal a = 2\n    return 0");
+    folder.run("reduce p.hako --hakorune ./fake").exits(1).says("a line that is not indented");
+}
+
+#[test]
 fn what_the_machine_did_is_neither_a_finding_nor_clean() {
     let table = [
         ("exec >&- 2>&-; sleep 1000", "--timeout gives it more time"),

@@ -21,6 +21,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use back_end::Uses;
 use construct::Position;
 pub(crate) use construct::{Construct, Literal, Tier};
+pub(crate) use wider::forms;
 
 /// A construct at a position.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -21,7 +21,7 @@ pub(super) fn constructs(case: &Case) -> BTreeSet<(Construct, Position)> {
 }
 
 /// What stands in place of a static box. A reduction writes it as one if it can.
-pub(super) fn forms(program: &Program) -> impl Iterator<Item = Construct> {
+pub(crate) fn forms(program: &Program) -> impl Iterator<Item = Construct> {
     program.boxes.values().filter_map(|decl| match decl.form {
         BoxForm::Flow => Some(Construct::Flow),
         BoxForm::Script => Some(Construct::Script),
