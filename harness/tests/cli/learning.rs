@@ -32,7 +32,7 @@ fn jobs_shards_and_a_kill_do_not_change_the_result() {
     child.wait().unwrap();
     let mut damaged = stored(&folder, "1");
     damaged["progress"]["learning"]["earlier"] = json!([]);
-    folder.write("damaged/results.json", &damaged.to_string());
+    folder.write("damaged/results.json", damaged.to_string());
     folder.run(&first.replace("--out 1", "--out damaged")).exits(3).says("lacks what the run had learnt");
     folder.run(&first).exits(1);
     folder.run(&format!("{RUN} --shard 2/2 --jobs 5 --out 2")).exits(1);
