@@ -29,6 +29,16 @@ enum Operation {
     Print,
 }
 
+impl Operation {
+    /// The operands of such an operation at an expression.
+    fn operands(self, program: &Program, expr: ExprId) -> Vec<ExprId> {
+        match self {
+            Self::Binary(_) => shape::operands(program, expr),
+            Self::Print => vec![expr],
+        }
+    }
+}
+
 /// An operation with its operands as text. An operand that is not known matches anything.
 #[derive(PartialEq)]
 struct Event<At> {
@@ -42,7 +52,6 @@ struct InSource {
     stmt: StmtId,
     /// The operation, or what is printed.
     expr: ExprId,
-    operands: Vec<ExprId>,
 }
 
 /// One of the reference.
@@ -82,7 +91,8 @@ struct Reference<'a> {
 }
 
 impl Reference<'_> {
-    fn record(&mut self, op: Operation, expr: ExprId, exprs: Vec<ExprId>) {
+    fn record(&mut self, op: Operation, expr: ExprId) {
+        let exprs = op.operands(self.program, expr);
         let is_constant =
             exprs.iter().all(|&expr| matches!(self.program[expr], Expr::Literal(_))) && op != Operation::Print;
         if !is_constant
@@ -90,7 +100,7 @@ impl Reference<'_> {
             && let Some(&stmt) = self.running.last()
         {
             let operands = exprs.iter().map(|expr| self.values.get(expr).cloned().flatten()).collect();
-            self.events.push(Event { op, operands, at: InSource { stmt, expr, operands: exprs } });
+            self.events.push(Event { op, operands, at: InSource { stmt, expr } });
         }
     }
 }
@@ -99,10 +109,10 @@ impl Hooks for Reference<'_> {
     fn value(&mut self, expr: ExprId, value: Value, heap: &Heap) -> Value {
         self.values.insert(expr, show(value, heap));
         if let Expr::Binary(op, ..) = self.program[expr] {
-            self.record(Operation::Binary(op), expr, shape::operands(self.program, expr));
+            self.record(Operation::Binary(op), expr);
         }
         if self.running.last().is_some_and(|&stmt| self.program[stmt] == Stmt::Print(expr)) {
-            self.record(Operation::Print, expr, vec![expr]);
+            self.record(Operation::Print, expr);
         }
         value
     }
@@ -196,13 +206,13 @@ fn left_out(program: &Program, event: &SourceEvent) -> String {
 
 /// The account of a `missing` event, if one of those `near` it in the MIR differs in no literal.
 fn wrong_operand(program: &Program, missing: &SourceEvent, near: &[MirEvent]) -> Option<FirstWrong> {
-    let InSource { stmt, operands: exprs, .. } = &missing.at;
+    let exprs = missing.op.operands(program, missing.at.expr);
     let may_vary = |index: usize| !matches!(program[exprs[index]], Expr::Literal(_));
     let counterpart =
         near.iter().find(|other| other.op == missing.op && missing.differences(other).into_iter().all(may_vary))?;
     let index = *missing.differences(counterpart).first()?;
     let (right, wrong) = (missing.operands[index].as_ref()?, counterpart.operands[index].as_ref()?);
-    let statement = on_one_line(program.show_head(*stmt));
+    let statement = on_one_line(program.show_head(missing.at.stmt));
     let operand = on_one_line(program.show_expr(exprs[index]));
     let text = format!("In `{statement}`, `{operand}` is {wrong} and should be {right}");
     Some(FirstWrong { text, place: Some(counterpart.at) })
